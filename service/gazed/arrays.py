@@ -1,0 +1,12 @@
+"""Names for the kinds of array that pass between modules."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Pixels = NDArray[np.uint8]
+NamedArrays = dict[str, NDArray[Any]]

@@ -1,0 +1,1 @@
+"""What gaze and eyes do over time: blinks, fixations, smoothing and quality."""

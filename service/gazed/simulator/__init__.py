@@ -1,0 +1,1 @@
+"""A drawn eye whose gaze is known."""

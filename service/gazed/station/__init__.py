@@ -1,0 +1,1 @@
+"""One camera and the person before it, live."""
