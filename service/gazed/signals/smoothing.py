@@ -3,7 +3,7 @@
 import math
 from collections import deque
 
-from gazed.signals.running import RunningQuantile
+from gazed.signals.noise import Noise
 
 MEMORY_S = 0.5
 """The longest stretch that is averaged. After a longer gap, smoothing starts afresh."""
@@ -21,7 +21,7 @@ class Smoother:
     """
 
     def __init__(self) -> None:
-        self._steps = RunningQuantile(120)
+        self._noise = Noise()
         self._held: deque[tuple[float, complex]] = deque()
         self._sum = 0j
 
@@ -29,7 +29,7 @@ class Smoother:
         """The smoothed point, given the next valid sample and its time in seconds."""
         point = complex(x, y)
         if self._held:
-            self._steps.add(abs(point - self._held[-1][1]))
+            self._noise.add(t, abs(point - self._held[-1][1]))
         while self._held and not 0 <= t - self._held[0][0] <= MEMORY_S:
             self._sum -= self._held.popleft()[1]
         self._held.append((t, point))
@@ -43,7 +43,7 @@ class Smoother:
 
     def _count_before_jump(self) -> int:
         """How many of the held samples precede the clearest jump; 0 when there is none."""
-        count, clearest, latest = 0, JUMP_STEPS * self._steps.value, 0j
+        count, clearest, latest = 0, JUMP_STEPS * self._noise.level, 0j
         for after in range(1, min(JUMP_FRAMES + 1, len(self._held))):
             before = len(self._held) - after
             latest += self._held[-after][1]
