@@ -10,11 +10,16 @@ from gazed.arrays import Floats, Pixels
 _SKIN_SHARE = 200 / 255  # The paper's threshold, as a share of its skin's brightness.
 _SOFT_SHARE = 0.12  # A pixel this far below the threshold counts fully, which gives the centroid sub-pixel precision.
 _PUPIL_CONTRAST = 0.22
-_SQUARE = np.ones((3, 3), np.uint8)
-_RINGS = [
-    (np.abs(np.hypot(*np.mgrid[-radius : radius + 1, -radius : radius + 1]) - radius) < 0.4).astype(np.uint8)
-    for radius in (3, 4)
-]
+_NOISE_ROUGHNESS = 0.5  # Neighbouring pixels of pure noise differ by 1.1 standard deviations; those of an eye, by 0.1.
+
+
+def _cup(radius: int) -> Pixels:
+    """A ring that is open at the top, where a lid may touch the pupil."""
+    y, x = np.mgrid[-radius : radius + 1, -radius : radius + 1]
+    return np.asarray((np.abs(np.hypot(x, y) - radius) < 0.4) & (y > -radius / 2), np.uint8)
+
+
+_CUPS = _cup(3), _cup(4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +28,22 @@ class Region:
 
     centre: Floats
     size: Floats
+    area_px: float
 
 
 def find_pupil(picture: Pixels) -> tuple[int, int] | None:
-    """The x and y of the spot that is darkest against its whole surround, as a brow or a shut eye is not.
+    """The x and y of the spot that is darkest against all sides but the top, as a brow or a shut eye is not.
 
     Of two eyes, the one nearer the picture's middle wins. `picture` is about 160 pixels wide.
     """
-    level = cv2.blur(cv2.erode(picture, _SQUARE[:2, :2]), (2, 2), anchor=(0, 0))  # Puts out glints.
+    if cv2.mean(cv2.absdiff(picture[1:], picture[:-1]))[0] >= _NOISE_ROUGHNESS * cv2.meanStdDev(picture)[1].item():
+        return None
+    without_glints = cv2.erode(picture, np.ones((2, 2), np.uint8))
+    level = np.asarray(cv2.blur(without_glints, (2, 2), anchor=(0, 0)))
     middle = np.array(picture.shape[::-1]) / 2
     best_score, best = 0.0, None
     for step in (1, 2, 4):
-        surround = cv2.max(*(cv2.erode(level, ring, borderType=cv2.BORDER_REPLICATE) for ring in _RINGS))
+        surround = cv2.max(*(cv2.erode(level, cup, borderType=cv2.BORDER_REPLICATE) for cup in _CUPS))
         contrast = cv2.divide(cv2.subtract(surround, level), cv2.add(surround, (16,)), scale=255)
         for _ in range(2):
             _, peak, _, (x, y) = cv2.minMaxLoc(contrast)
@@ -49,34 +58,34 @@ def find_pupil(picture: Pixels) -> tuple[int, int] | None:
     return best
 
 
-def dark_region(picture: Pixels, pupil: tuple[int, int], threshold: int | None, area_px: float | None) -> Region | None:
-    """Threshold the picture and measure one connected dark region.
-
-    Args:
-        threshold: the grey level below which a pixel is dark. If None, it follows the skin's brightness in each column.
-        area_px: the region nearest to this area is chosen. If None, the one that holds the `pupil` is.
-    """
+def darkness(picture: Pixels, threshold: int | None) -> Floats:
+    """(h, w) 0 at the threshold and above, and 1 a little below. With None, each column's brightest skin sets it."""
     if threshold is None:
         brightest = cv2.blur(picture, (5, 5)).max(axis=0, keepdims=True).astype(np.float32)
-        limit = _SKIN_SHARE * cv2.blur(brightest, (15, 1)) + 1e-3
+        limit = _SKIN_SHARE * cv2.blur(brightest, (15, 1))
     else:
-        limit = np.full((1, picture.shape[1]), threshold + 1e-3, np.float32)
-    darkness = np.clip((limit - picture) / (_SOFT_SHARE * limit), 0, 1)
-    dark = (darkness > 0).astype(np.uint8)
-    if area_px is None:
-        dark[pupil[::-1]] = 1
-        cv2.floodFill(dark, None, pupil, (2,))
-        chosen = dark == 2
-    else:
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(dark, connectivity=4)
-        if count == 1:
-            return None
-        chosen = labels == 1 + np.abs(stats[1:, cv2.CC_STAT_AREA] - area_px).argmin()
-    moments = cv2.moments(darkness * chosen)
-    if moments["m00"] < 4:
+        limit = np.full((1, picture.shape[1]), threshold, np.float32)
+    return np.asarray(np.clip((limit - picture) / (_SOFT_SHARE * limit + 1), 0, 1))
+
+
+def connected(dark: Floats, pupil: tuple[int, int], area_px: float | None) -> Floats:
+    """One connected region of `dark`: the nearest to `area_px` in size or, if that is None, the one with the pupil."""
+    mask = (dark > 0).astype(np.uint8)
+    if area_px is None or not mask.any():
+        mask[pupil[::-1]] = 1
+        cv2.floodFill(mask, None, pupil, (2,))
+        return np.asarray(dark * (mask == 2))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=4)
+    return np.asarray(dark * (labels == 1 + np.abs(stats[1:, cv2.CC_STAT_AREA] - area_px).argmin()))
+
+
+def measure(dark: Floats) -> Region | None:
+    """None if next to nothing is dark."""
+    moments = cv2.moments(dark)
+    if (area := moments["m00"]) < 4:
         return None
-    centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
-    return Region(centre, 4 * np.sqrt(np.array([moments["mu20"], moments["mu02"]]) / moments["m00"]))
+    centre = np.array([moments["m10"], moments["m01"]]) / area
+    return Region(centre, 4 * np.sqrt(np.abs([moments["mu20"], moments["mu02"]]) / area), area)
 
 
 def halved(picture: Pixels) -> Pixels:

@@ -1,16 +1,33 @@
 """One eye, close up or in brightly lit skin, cropped as by Tan, Kriegman and Ahuja (2002, section 4)."""
 
-import cv2
+import math
+from dataclasses import dataclass
+
 import numpy as np
 
 from gazed.arrays import Floats, Pixels
-from gazed.eyes import PATCH_SIZE, WINDOW_SIZE, Eyes
+from gazed.eyes import WINDOW_SIZE, Eyes
 from gazed.frame import Frame, grey
-from gazed.rigs.dark_region import dark_region, find_pupil, halved
+from gazed.rigs.dark_region import Region, connected, darkness, find_pupil, halved, measure
+from gazed.rigs.patch import cut_patch, placement
 
 _SEARCH_PIXELS = 200 * 150  # The picture is halved until it is no larger.
+_WINDOW = np.array(WINDOW_SIZE)
 _REGION_SHARE = np.array([2 / 3, 1 / 2])  # The most of the window's width and height that the dark region fills.
+_AREA_SHARE = 0.25  # The share of the window's area that a region of `region_px` fills.
+_CLOSE_UP = (0.6, 0.8)  # As the window grows from the first share of the frame to the second, it becomes the frame.
+_PUPIL_REACH = 0.4  # In a close-up, the furthest that the pupil gets from the window's middle, in windows.
+_SHUTTING = 0.85  # A dark region below this share of its usual area is behind a falling lid.
+_USUAL_S = 1.0  # How long the usual area takes to follow a lasting change.
+_SLIT = 0.25  # The height over the width of a shut eye's lashes, whose area never becomes the usual one.
 _SAME_SCENE = 0.3  # The least correlation between a picture of a shut eye and the last of the open one.
+
+
+@dataclass(frozen=True, slots=True)
+class _Sighting:
+    to_frame: Floats
+    region: Region
+    thumbnail: Pixels
 
 
 class InfraredRig:
@@ -18,59 +35,72 @@ class InfraredRig:
 
     Args:
         threshold: the grey level below which a pixel is dark; 200 in the paper. Derived from the skin if None.
-        region_px: the dark region's area; 4000 in the paper. If None, the region is the one that holds the pupil.
+        region_px: the dark region's area; 4000 in the paper. It also fixes the window's size. If None, the region
+            is the one that holds the pupil, and the window is sized to it.
     """
 
     def __init__(self, threshold: int | None = None, region_px: int | None = None) -> None:
         self._threshold, self._region_px = threshold, region_px
-        self._last_open: tuple[Pixels, Floats] | None = None
+        self._open: _Sighting | None = None
+        self._usual_area_px = self._t = 0.0
 
     def find(self, frame: Frame) -> Eyes | None:
-        levels = _pyramid(frame)
-        to_frame = self._locate(levels)
-        return None if to_frame is None else _cut(levels, to_frame)
+        picture = grey(frame.image)
+        sighting = self._locate(*_thumbnail(picture))
+        return None if sighting is None else _cut(picture, sighting.to_frame)
 
     def follow(self, frame: Frame) -> Eyes | None:
-        """As `find`, except that a shut eye keeps the crop that it had when open."""
-        levels = _pyramid(frame)
-        to_frame = self._locate(levels)
-        if to_frame is not None:
-            self._last_open = levels[-1].copy(), to_frame
-        elif self._last_open is not None and _same_scene(self._last_open[0], levels[-1]):
-            to_frame = self._last_open[1]
-        else:
-            return None
-        return _cut(levels, to_frame)
+        """As `find`, except that an eye which shuts keeps the crop that it had when open."""
+        picture = grey(frame.image)
+        thumbnail, step = _thumbnail(picture)
+        sighting = self._locate(thumbnail, step)
+        elapsed_s, self._t = abs(frame.t - self._t), frame.t
+        if sighting and sighting.region.area_px >= _SHUTTING * self._usual_area_px:
+            self._open = sighting
+        elif not (self._open and _same_scene(self._open.thumbnail, thumbnail)):
+            self._open, self._usual_area_px = sighting, 0.0
+        if sighting and sighting.region.size[1] > _SLIT * sighting.region.size[0]:
+            share = min(elapsed_s / _USUAL_S, 1) if self._usual_area_px else 1
+            self._usual_area_px += share * (sighting.region.area_px - self._usual_area_px)
+        return None if self._open is None else _cut(picture, self._open.to_frame)
 
-    def _locate(self, levels: list[Pixels]) -> Floats | None:
-        """(2, 3) the map from patch to frame, if an open eye is seen."""
-        small, step = levels[-1], 2 ** (len(levels) - 1)
-        if min(small.shape) < 16 or (pupil := find_pupil(small)) is None:
+    def _locate(self, thumbnail: Pixels, step: int) -> _Sighting | None:
+        if min(thumbnail.shape) < 16 or (pupil := find_pupil(thumbnail)) is None:
             return None
-        region = dark_region(small, pupil, self._threshold, self._region_px and self._region_px / step**2)
+        dark = darkness(thumbnail, self._threshold)
+        region = measure(connected(dark, pupil, self._region_px and self._region_px / step**2))
         if region is None:
             return None
-        frame_size, window = np.array(levels[0].shape[::-1]), np.array(WINDOW_SIZE)
-        scale = min((region.size * step / _REGION_SHARE / window).max(), (frame_size / window).min())
-        half = scale * window / 2
-        centre = np.clip((region.centre + 0.5) * step, half, frame_size - half) - 0.5
-        return np.column_stack([scale * np.eye(2), centre - scale * (np.array(PATCH_SIZE) - 1) / 2])
+        size = np.array(thumbnail.shape[::-1])
+        centre, widest = region.centre, (size / _WINDOW).min()
+        if self._region_px:
+            scale = math.sqrt(self._region_px / _AREA_SHARE / _WINDOW.prod()) / step
+        else:
+            scale = (region.size / _REGION_SHARE / _WINDOW).max()
+
+        # In a close-up the region joins and leaves brow and shadows as the eye turns. All that is dark holds stiller.
+        closeness = np.interp(scale / widest, _CLOSE_UP, (0, 1))
+        if closeness and (all_dark := measure(dark)):
+            reach = _PUPIL_REACH * widest * _WINDOW
+            centre = centre + closeness * (np.clip(all_dark.centre, pupil - reach, pupil + reach) - centre)
+            scale += closeness * (widest - scale)
+        centre = np.clip(centre + 0.5, scale * _WINDOW / 2, size - scale * _WINDOW / 2)
+        return _Sighting(placement(centre * step - 0.5, scale * step), region, thumbnail.copy())
 
 
-def _pyramid(frame: Frame) -> list[Pixels]:
-    levels = [grey(frame.image)]
-    while levels[-1].size > _SEARCH_PIXELS and min(levels[-1].shape) > 1:
-        levels.append(halved(levels[-1]))
-    return levels
+def _thumbnail(picture: Pixels) -> tuple[Pixels, int]:
+    """A small copy, and how many of the picture's pixels lie along each of its own."""
+    step = 1
+    while picture.size > _SEARCH_PIXELS and min(picture.shape) > 1:
+        picture, step = halved(picture), 2 * step
+    return picture, step
 
 
-def _cut(levels: list[Pixels], to_frame: Floats) -> Eyes:
-    level = int(np.clip(np.log2(to_frame[0, 0]), 0, len(levels) - 1))
-    to_level = (to_frame + [0, 0, 0.5]) / 2**level - [0, 0, 0.5]
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpAffine(levels[level], to_level, PATCH_SIZE, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return Eyes(np.asarray(patch)[None], to_frame[None], np.empty((0, 3)), levels[0].shape[::-1])
+def _cut(picture: Pixels, to_frame: Floats) -> Eyes:
+    return Eyes(cut_patch(picture, to_frame)[None], to_frame[None], np.empty((0, 3)), picture.shape[::-1])
 
 
 def _same_scene(before: Pixels, now: Pixels) -> bool:
-    return before.shape == now.shape and bool(cv2.matchTemplate(now, before, cv2.TM_CCOEFF_NORMED)[0, 0] > _SAME_SCENE)
+    if before.shape != now.shape or not np.ptp(now[::2, ::2]):
+        return False
+    return bool(np.corrcoef(before[::2, ::2].ravel(), now[::2, ::2].ravel())[0, 1] > _SAME_SCENE)

@@ -53,7 +53,7 @@ class SimulatedEye:
 
     def pupil_px(self, x: float, y: float) -> Floats:
         """(2,) where the pupil's centre is in the picture of a look at `x`, `y`, with the head at rest."""
-        return (np.array(FRAME_SIZE) - 1) / 2 + self._direction(x, y)[:2] * _IRIS_REACH_MM * _PX_PER_MM
+        return np.asarray((np.array(FRAME_SIZE) - 1) / 2 + self._direction(x, y)[:2] * _IRIS_REACH_MM * _PX_PER_MM)
 
     def draw(self, x: float, y: float, openness: float = 1.0, shift_px: tuple[float, float] = (0.0, 0.0)) -> Pixels:
         """A (480, 640) picture, with fresh sensor noise.

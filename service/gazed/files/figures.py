@@ -1,0 +1,49 @@
+"""The two papers' figures, drawn from a user's own data."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from gazed.arrays import Floats
+from gazed.errors import InputError
+from gazed.screen import Screen
+
+_BLUE, _ORANGE = "#0072b2", "#d55e00"
+
+
+def plot_errors(targets_px: Floats, estimates_px: Floats, screen: Screen, path: Path) -> None:
+    """Figure 3c of Tan, Kriegman and Ahuja (2002): lines from (n, 2) targets to those estimates not NaN."""
+    known = np.isfinite(estimates_px).all(axis=1)
+    targets_px, estimates_px = targets_px[known], estimates_px[known]
+    figure = Figure((9, 6), layout="compressed")
+    axes = figure.subplots()
+    axes.add_patch(Rectangle((0, 0), screen.width_px, screen.height_px, fill=False, color="0.75"))
+    axes.add_collection(
+        LineCollection(list(np.stack([targets_px, estimates_px], axis=1)), colors="0.5", linewidths=0.7)
+    )
+    axes.plot(*targets_px.T, "+", color=_BLUE, label="target")
+    axes.plot(*estimates_px.T, ".", color=_ORANGE, label="estimate")
+    axes.set(aspect="equal", xlabel="x (px)", ylabel="y (px)", title=_summary(estimates_px - targets_px, screen))
+    axes.invert_yaxis()
+    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    _save(figure, path)
+
+
+def _summary(errors_px: Floats, screen: Screen) -> str:
+    if not len(errors_px):
+        return "No estimates"
+    degrees = screen.mean_error_deg(errors_px)
+    angle = "" if degrees is None else f" ({degrees:.2f}°)"
+    return f"Mean error {np.linalg.norm(errors_px, axis=1).mean():.1f} px{angle} over {len(errors_px)} estimates"
+
+
+def _save(figure: Figure, path: Path) -> None:
+    if path.suffix.lower().lstrip(".") not in figure.canvas.get_supported_filetypes():
+        raise InputError(f"Cannot tell a picture's format from the name {path}. End it in .png, .svg or .pdf.")
+    try:
+        figure.savefig(path, dpi=130, bbox_inches="tight")
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place for the plot.") from error
