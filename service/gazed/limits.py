@@ -10,5 +10,7 @@ PROFILE_FRAMES = 50_000
 SUBSCRIBERS = 256
 MARKER_CHARACTERS = 4_096
 NAME_CHARACTERS = 100
-MODEL_BYTES = 1_000 * MB
+MODEL_BYTES = 2_000 * MB
 HISTORY_S = 12.0
+OFF_SCREEN = 0.25
+"""How far past the screen's edge a target may lie, in screen fractions. Further out it is a mistake of units."""

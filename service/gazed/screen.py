@@ -1,11 +1,12 @@
 """The screen that a person looks at."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
 from gazed.arrays import Floats
+from gazed.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,9 +19,21 @@ class Screen:
     height_mm: float | None = None
     distance_mm: float | None = None
 
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            if value is not None and not 1 <= value <= 100_000:
+                raise InputError(f"A screen's {name} must be from 1 to 100,000, not {value}. Check its unit.")
+
     @property
     def size_px(self) -> Floats:
         return np.array([self.width_px, self.height_px], dtype=float)
+
+    @property
+    def diagonal_px(self) -> float:
+        return math.hypot(self.width_px, self.height_px)
+
+    def has_shape_of(self, other: "Screen") -> bool:
+        return same_shape((self.width_px, self.height_px), (other.width_px, other.height_px))
 
     @property
     def mm_per_px(self) -> Floats | None:
@@ -35,3 +48,12 @@ class Screen:
             return None
         mean_mm = np.linalg.norm(errors_px * self.mm_per_px, axis=-1).mean()
         return math.degrees(math.atan(mean_mm / self.distance_mm))
+
+
+ANY_SCREEN = Screen(1920, 1080)
+"""Stands in for an unknown screen wherever a calculation needs pixels. They are never reported."""
+
+
+def same_shape(size: tuple[int, int], other: tuple[int, int]) -> bool:
+    """Whether two (width, height) pairs can be the same screen or camera view at two resolutions."""
+    return math.isclose(size[0] / size[1], other[0] / other[1], rel_tol=0.02)

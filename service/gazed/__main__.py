@@ -1,0 +1,3 @@
+from gazed.cli import main
+
+main()
