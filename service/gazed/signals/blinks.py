@@ -9,7 +9,7 @@ from gazed.signals.open_eyes import OpenEyes
 from gazed.signals.openness import roundness
 
 # Shares of the roundness that the eyes had just before a dip.
-OPEN, CLOSING, BLINK = 0.9, 0.78, 0.64
+OPEN, CLOSING, BLINK = 0.94, 0.78, 0.64
 MOVING = 0.05  # Lids that change the roundness by this much are still on their way.
 REOPENING = 0.2  # A rise like this from the bottom tells a blink from a look downwards.
 

@@ -6,58 +6,35 @@ Points are complex numbers, x + iy, in pixels.
 
 import math
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from gazed.events import Event
 from gazed.signals.noise import Noise
+from gazed.signals.rest import Rest
 from gazed.signals.running import RunningQuantile
 
 STEP_S = 0.005  # A step is measured from the latest sample that is at least this old.
 LEAST_NOISE_PX = 0.5  # For signals that are noise-free, or rounded to pixels.
 LEAVE_NOISES = 4.0  # A longer step leaves a fixation.
-DRIFT_PX, DRIFT_NOISES = 40.0, 2.5  # So does getting farther than both of these from its centre.
+DRIFT_SPREADS = 3.0  # So does lying this many times farther from its centre than samples usually do,
+LEAST_DRIFT_PX, MOST_DRIFT_NOISES = 40.0, 8.0  # within these bounds, of which the first prevails.
 SPIKE_S, RETURN_NOISES = 0.02, 3.0  # Gaze that is back this soon, or in the next sample, and this near, never left.
 SETTLE_S, SETTLE_NOISES = 0.015, 5.0  # Gaze has come to rest when it moves less than this in this time.
-SHORTEST_REST_S = 0.04
 SACCADE_NOISES, LONGEST_SACCADE_S = 2.0, 0.25  # A gentler or longer move between fixations is no saccade.
 GAP_S, GAP_INTERVALS = 0.1, 3.5  # Losing data for longer than both of these ends a fixation.
-LONGEST_INTERVAL_S = 0.25
-
-
-@dataclass(slots=True)
-class _Rest:
-    """Samples in one place, which make a fixation once they have lasted. `before_t` is the sample ahead of them."""
-
-    settled_t: float
-    before_t: float
-    start_t: float
-    end_t: float
-    last: complex
-    centre: complex
-    count: int = 1
-
-    def add(self, t: float, point: complex) -> None:
-        self.end_t, self.last, self.count = t, point, self.count + 1
-        self.centre += (point - self.centre) / self.count
-
-    @property
-    def is_fixation(self) -> bool:
-        return self.count > 1 and self.end_t - self.settled_t >= SHORTEST_REST_S
-
-    def event(self, end_t: float | None) -> Event:
-        return Event("fixation", self.start_t, end_t, self.centre.real, self.centre.imag)
+LONGEST_INTERVAL_S = 0.25  # A longer wait for a sample is no frame rate.
 
 
 class FixationDetector:
     """Turns gaze samples into events that never overlap. It looks only backwards, so files and streams agree."""
 
     def __init__(self) -> None:
-        self._noise = Noise()
+        self._noise, self._spread = Noise(), Noise()
         self._intervals_s = RunningQuantile(31)
         self._t = -math.inf
         self._recent: deque[tuple[float, complex]] = deque()
-        self._rest: _Rest | None = None
-        self._take_off: tuple[float, complex] | None = None
+        self._rest: Rest | None = None
+        self._take_off: tuple[float, complex] | None = None  # When and whence gaze last leapt from a fixation.
 
     @property
     def current(self) -> Event | None:
@@ -83,8 +60,13 @@ class FixationDetector:
             self._rest = self._settle(t, point)
         return events
 
-    def finish(self) -> list[Event]:
-        """End the fixation in progress, as the data ends or a blink begins. The noise level is kept."""
+    def finish(self, blink_t: float | None = None) -> list[Event]:
+        """End the fixation in progress, as the data ends or short of a blink that began at `blink_t`.
+
+        The detector can go on afterwards, with the noise level that it has learned.
+        """
+        if self._rest and blink_t is not None:
+            self._rest.cut(blink_t)
         events = self._end_rest()
         self._recent.clear()
         self._take_off = None
@@ -108,7 +90,10 @@ class FixationDetector:
             return []
         was_inside = rest.end_t == self._recent[-1][0]
         stays = step_px < LEAVE_NOISES * noise_px if was_inside else abs(point - rest.last) < RETURN_NOISES * noise_px
-        if stays and abs(point - rest.centre) < max(DRIFT_PX, DRIFT_NOISES * noise_px):
+        drift_px = abs(point - rest.centre)
+        self._spread.add(t, drift_px)
+        reach_px = max(LEAST_DRIFT_PX, min(DRIFT_SPREADS * self._spread.level, MOST_DRIFT_NOISES * noise_px))
+        if stays and drift_px < reach_px:
             was_fixation = rest.is_fixation
             rest.add(t, point)
             return self._announce(rest) if rest.is_fixation and not was_fixation else []
@@ -118,15 +103,14 @@ class FixationDetector:
             return []
         return [] if rest.is_fixation and t - rest.end_t <= SPIKE_S else self._end_rest()
 
-    def _settle(self, t: float, point: complex) -> _Rest | None:
+    def _settle(self, t: float, point: complex) -> Rest | None:
         """A new rest, if the recent samples lie together. After a saccade, their first half is still its wobble."""
         times = [old_t for old_t, _ in self._recent]
         if t - times[0] < SETTLE_S or max(abs(point - old) for _, old in self._recent) > SETTLE_NOISES * self._noise_px:
             return None
-        first = len(times) // 2 if self._take_off else 0
-        return _Rest(times[0], times[max(first - 1, 0)], times[first], t, point, point)
+        return Rest(times, len(times) // 2 if self._take_off else 0, point)
 
-    def _announce(self, rest: _Rest) -> list[Event]:
+    def _announce(self, rest: Rest) -> list[Event]:
         """A new fixation, after the saccade that led to it."""
         started = rest.event(None)
         if self._take_off is None or rest.before_t - self._take_off[0] > LONGEST_SACCADE_S:

@@ -12,8 +12,8 @@ RECENT_S = 0.25
 USUAL_COUNT, USUAL_SPACING_S = 200, 0.1
 STARE, STARE_DISCOUNT = 1.1, 0.8  # Coming back from a stare, this much wider than usual, is not closing.
 SHUT_SHARE, SHUT_CAP = 0.52, 0.36  # Eyes are shut below this share of the usual roundness, but never above the cap.
-# Before any open frame, the roundness alone must be very low, unless the face mesh's lids are together as well.
-STRANGER_SHUT, STRANGER_LID_GAP, STRANGER_LIDS_SHUT = 0.13, 0.165, 0.28
+# Before any open frame the limit is fixed. It is lower if the face mesh's lids are apart, as narrow eyes may be open.
+STRANGER_SHUT, LIDS_APART, STRANGER_SHUT_LIDS_APART = 0.3, 0.165, 0.13
 
 
 class OpenEyes:
@@ -21,7 +21,7 @@ class OpenEyes:
 
     def __init__(self, first: Eyes) -> None:
         gap = lid_gap(first)
-        self._stranger_shut = STRANGER_LIDS_SHUT if gap is not None and gap < STRANGER_LID_GAP else STRANGER_SHUT
+        self._stranger_shut = STRANGER_SHUT if gap is None or gap < LIDS_APART else STRANGER_SHUT_LIDS_APART
         self._usual = RunningQuantile(USUAL_COUNT)
         self._usual_t = -math.inf
         self.recent: deque[tuple[float, float]] = deque()

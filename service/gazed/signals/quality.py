@@ -39,7 +39,7 @@ def measure_quality(gaze_px: Floats, target_px: Floats, screen: Screen) -> Quali
         target_px: (2,) where the person was asked to look.
     """
     gaze_px = np.reshape(gaze_px, (-1, 2))
-    valid = np.isfinite(gaze_px).all(axis=1)
+    valid = np.isfinite(gaze_px.sum(axis=1))
     if not valid.any():
         return Quality(data_loss_percent=100.0)
     gaze_px = np.where(valid[:, None], gaze_px, np.nan)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gazed.arrays import Floats
+from gazed.arrays import Floats, Pixels
 from gazed.eyes import PATCH_SIZE, Eyes
 
 LEAST_SHIFT_PX = 0.35
@@ -39,7 +39,7 @@ def is_steady(eyes: Sequence[Eyes]) -> bool:
     return True
 
 
-def _iris_shifts(patches: Floats) -> Floats:
+def _iris_shifts(patches: Pixels) -> Floats:
     """(n, 2) how far the middle of each of (n, h, w) patches has moved against its surroundings, in patch pixels.
 
     One step of Lucas and Kanade's least squares from the mean patch, with terms that take up the crop's own
