@@ -1,0 +1,104 @@
+/** Shows errors to a person: figures with their units, a map of the screen, and a validation's verdict. */
+
+import { nullOn } from "./api.js";
+import { html, svg } from "./dom.js";
+
+const MAP_WIDTH = 760;
+const MOST_REDONE = 2;
+const TITLES = { good: "Good accuracy", fair: "Fair accuracy", poor: "Poor accuracy" };
+const COLOURS = { screen: "#161c24", edge: "#36414f", target: "#a9b5c3", gaze: "#5fe0b7", flagged: "#ffc566" };
+
+/** The figure `name` of an answer, in the best unit that it has: degrees, pixels or the screen's diagonal. */
+export function figure(answer, name) {
+  const [deg, px, share] = [answer[`${name}_deg`], answer[`${name}_px`], answer[name]];
+  if (deg != null) return `${deg.toFixed(deg < 1 ? 2 : 1)}°`;
+  if (px != null) return `${px.toFixed(px < 10 ? 1 : 0)} px`;
+  return share == null ? "–" : `${(100 * share).toFixed(1)} %`;
+}
+
+/** A model's newest validation that has a result, if any. */
+export function latestValidation(model) {
+  return model?.validations.filter(({ verdict }) => verdict).sort((a, b) => b.t - a.t)[0];
+}
+
+/** Those with no gaze at all come first. */
+export function worstTargets({ targets }) {
+  const error = (target) => target.accuracy ?? Number.MAX_VALUE;
+  return [...targets].sort((a, b) => error(b) - error(a)).slice(0, MOST_REDONE);
+}
+
+/** Gives "done", also for Escape, or "redo". */
+export async function showResult(stage, model, validation, worst) {
+  const { verdict, data_loss_percent } = validation;
+  const entry = (name, value, note) =>
+    html("div", {}, html("dt", {}, name), html("dd", {}, value, html("small", {}, note)));
+  const figures = html(
+    "dl",
+    {},
+    entry("Accuracy", figure(validation, "accuracy"), "mean distance from the dot"),
+    entry("Precision", figure(validation, "rms_s2s"), `RMS between samples; SD ${figure(validation, "std")}`),
+    entry("Data loss", `${data_loss_percent.toFixed(0)} %`, "frames with no gaze"),
+  );
+  const source = model.simulated ? " These figures are of the simulated eye." : "";
+  const legend = html(
+    "p",
+    { className: "legend" },
+    `Rings are the targets, and dots the gaze. The worst are amber.${source}`,
+  );
+  const redo = `Redo the worst ${worst.length} targets`;
+  const choices = verdict.grade === "poor" ? { redo, done: "Keep it anyway" } : { done: "Done", redo };
+  const content = [verdict.text, validationMap(validation, model.screen, worst), legend, figures];
+  return (await stage.ask(TITLES[verdict.grade], content, choices).catch(nullOn("cancelled"))) ?? "done";
+}
+
+export function validationMap({ targets }, shape, flagged = []) {
+  const marks = targets.map((target) => ({
+    target,
+    gaze: [target.gaze_x, target.gaze_y],
+    label: target.gaze_x === null ? "no gaze" : figure(target, "accuracy"),
+    flagged: flagged.includes(target),
+  }));
+  return errorMap(marks, shape);
+}
+
+/** A model's errors on the targets that were left out of its fit. */
+export function calibrationMap({ error: { targets }, screen: shape }) {
+  const marks = targets.map((target) => ({
+    target,
+    gaze: [target.estimate_x, target.estimate_y],
+    label: targets.length <= 16 && figure(target, "error"),
+    flagged: target.set_aside,
+  }));
+  return errorMap(marks, shape);
+}
+
+function errorMap(marks, shape) {
+  const height = MAP_WIDTH * (shape ? shape.height_px / shape.width_px : 9 / 16);
+  const drawn = marks.map(({ target, gaze, label, flagged }) => {
+    const [x, y, gaze_x, gaze_y] = [target.x * MAP_WIDTH, target.y * height, gaze[0] * MAP_WIDTH, gaze[1] * height];
+    const colour = flagged ? COLOURS.flagged : COLOURS.gaze;
+    const seen = gaze[0] !== null;
+    const below = target.y < 0.85 && (target.y < 0.15 || gaze_y <= y);
+    return svg(
+      "g",
+      {},
+      svg("circle", { cx: x, cy: y, r: 9, fill: "none", stroke: COLOURS.target, "stroke-width": 1.5 }),
+      seen && svg("line", { x1: x, y1: y, x2: gaze_x, y2: gaze_y, stroke: colour, "stroke-width": 1.5 }),
+      seen && svg("circle", { cx: gaze_x, cy: gaze_y, r: 4, fill: colour }),
+      label &&
+        svg("text", { x, y: y + (below ? 30 : -18), fill: colour, "text-anchor": "middle", "font-size": 15 }, label),
+    );
+  });
+  const frame = { x: 1, y: 1, width: MAP_WIDTH - 2, height: height - 2, rx: 12 };
+  return svg(
+    "svg",
+    {
+      class: "error-map",
+      viewBox: `0 0 ${MAP_WIDTH} ${height}`,
+      role: "img",
+      "aria-label": "The error at each target",
+    },
+    svg("rect", { ...frame, fill: COLOURS.screen, stroke: COLOURS.edge }),
+    ...drawn,
+  );
+}
