@@ -39,7 +39,7 @@ def find_pupil(picture: Pixels) -> tuple[int, int] | None:
     if cv2.mean(cv2.absdiff(picture[1:], picture[:-1]))[0] >= _NOISE_ROUGHNESS * cv2.meanStdDev(picture)[1].item():
         return None
     without_glints = cv2.erode(picture, np.ones((2, 2), np.uint8))
-    level = np.asarray(cv2.blur(without_glints, (2, 2), anchor=(0, 0)))
+    level: Pixels = np.asarray(cv2.blur(without_glints, (2, 2), anchor=(0, 0)))
     middle = np.array(picture.shape[::-1]) / 2
     best_score, best = 0.0, None
     for step in (1, 2, 4):
