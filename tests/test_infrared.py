@@ -39,8 +39,11 @@ def test_the_crop_moves_with_the_head_to_a_fraction_of_a_pixel(eye):
     assert (moved - rest)[:2] == pytest.approx([21.4, -9.7], abs=0.4)
 
 
-@pytest.mark.parametrize("change", [lambda image: image // 3, lambda image: cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)])
-def test_dim_and_colour_pictures_get_the_same_crop(eye, change):
+@pytest.mark.parametrize(
+    "change",
+    [lambda image: image // 3, lambda image: image // 3 + 130, lambda image: cv2.cvtColor(image, cv2.COLOR_GRAY2BGR)],
+)
+def test_dim_hazy_and_colour_pictures_get_the_same_crop(eye, change):
     picture = eye.draw(0.5, 0.5)
 
     changed, plain = (window_of(InfraredRig().find(Frame(image))) for image in (change(picture), picture))

@@ -9,7 +9,9 @@ from gazed.arrays import Floats, Pixels
 
 _SKIN_SHARE = 200 / 255  # The paper's threshold, as a share of its skin's brightness.
 _SOFT_SHARE = 0.12  # A pixel this far below the threshold counts fully, which gives the centroid sub-pixel precision.
-_PUPIL_CONTRAST = 0.22
+_PUPIL_CONTRAST = 0.22  # The least share by which a pupil is darker than its surround.
+_BLACK = 60  # Pictures are stretched from this grey level to white, whatever their haze and exposure.
+_LEAST_RANGE = 12  # Of grey levels; a picture with fewer is blank.
 _NOISE_ROUGHNESS = 0.5  # Neighbouring pixels of pure noise differ by 1.1 standard deviations; those of an eye, by 0.1.
 
 
@@ -41,10 +43,14 @@ def find_pupil(picture: Pixels) -> tuple[int, int] | None:
     without_glints = cv2.erode(picture, np.ones((2, 2), np.uint8))
     level: Pixels = np.asarray(cv2.blur(without_glints, (2, 2), anchor=(0, 0)))
     middle = np.array(picture.shape[::-1]) / 2
+    black, white, _, _ = cv2.minMaxLoc(level)
+    if white - black < _LEAST_RANGE:
+        return None
+    level = np.asarray(cv2.normalize(level, np.empty_like(level), _BLACK, 255, cv2.NORM_MINMAX), np.uint8)
     best_score, best = 0.0, None
     for step in (1, 2, 4):
         surround = cv2.max(*(cv2.erode(level, cup, borderType=cv2.BORDER_REPLICATE) for cup in _CUPS))
-        contrast = cv2.divide(cv2.subtract(surround, level), cv2.add(surround, (16,)), scale=255)
+        contrast = cv2.divide(cv2.subtract(surround, level), surround, scale=255)
         for _ in range(2):
             _, peak, _, (x, y) = cv2.minMaxLoc(contrast)
             if peak < 255 * _PUPIL_CONTRAST:
@@ -60,12 +66,14 @@ def find_pupil(picture: Pixels) -> tuple[int, int] | None:
 
 def darkness(picture: Pixels, threshold: int | None) -> Floats:
     """(h, w) 0 at the threshold and above, and 1 a little below. With None, each column's brightest skin sets it."""
+    smooth = cv2.blur(picture, (5, 5))
+    black = float(smooth.min())
     if threshold is None:
-        brightest = cv2.blur(picture, (5, 5)).max(axis=0, keepdims=True).astype(np.float32)
-        limit = _SKIN_SHARE * cv2.blur(brightest, (15, 1))
+        brightest = smooth.max(axis=0, keepdims=True).astype(np.float32)
+        limit = black + _SKIN_SHARE * (cv2.blur(brightest, (15, 1)) - black)
     else:
         limit = np.full((1, picture.shape[1]), threshold, np.float32)
-    return np.asarray(np.clip((limit - picture) / (_SOFT_SHARE * limit + 1), 0, 1))
+    return np.asarray(np.clip((limit - picture) / (_SOFT_SHARE * np.abs(limit - black) + 1), 0, 1))
 
 
 def connected(dark: Floats, pupil: tuple[int, int], area_px: float | None) -> Floats:

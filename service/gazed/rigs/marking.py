@@ -7,8 +7,9 @@ import numpy as np
 from gazed.arrays import Floats, Pixels
 from gazed.errors import InputError
 from gazed.eyes import PATCH_SIZE, WINDOW_SIZE, Eyes
+from gazed.rigs.dark_region import find_pupil
 from gazed.rigs.landmarks import INNER_CORNERS, OUTER_CORNERS
-from gazed.rigs.templates import Search, Template
+from gazed.rigs.templates import Search, Template, distinct_pupil
 
 PATCH_MIDDLE = (np.array(PATCH_SIZE) - 1) / 2
 
@@ -82,10 +83,15 @@ def _mark_on_face(eyes: Eyes, eye: int, ahead: bool) -> Marking:
 
 def _mark_alone(eyes: Eyes, eye: int, ahead: bool) -> Marking:
     """With no face, the iris gives the outline's size and height. A look ahead also gives its x."""
-    radii_px, reach_px = np.geomspace(10, 21, 6), np.array(WINDOW_SIZE) / 2
-    pupil, match, iris_px = _find_iris(eyes.patches[eye], PATCH_MIDDLE, reach_px, radii_px, _ANY_LOOK)
+    patch = eyes.patches[eye]
+    if (spot := find_pupil(patch)) and (distinct := distinct_pupil(patch, np.array(spot), np.geomspace(4, 8, 4))):
+        # A close-up's iris may be pale and of any size, but it lies round the pupil.
+        pupil, match, pupil_px = distinct
+        _, _, iris_px = _find_iris(patch, pupil, np.full(2, 2), np.geomspace(2 * pupil_px, 21, 6), 0)
+    else:
+        pupil, match, iris_px = _find_iris(patch, PATCH_MIDDLE, np.array([30, 20]), np.geomspace(11, 14, 3), _ANY_LOOK)
     x, a = (pupil if ahead else PATCH_MIDDLE)[0], iris_px / IRIS_PER_EYE
-    return Marking(eyes.patches[eye], Ellipse(x, pupil[1], a, _FLATNESS * a), pupil, match)
+    return Marking(patch, Ellipse(x, pupil[1], a, _FLATNESS * a), pupil, match)
 
 
 def _find_iris(

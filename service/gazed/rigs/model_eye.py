@@ -7,7 +7,7 @@ import numpy as np
 
 from gazed.arrays import Floats, Pixels
 from gazed.rigs.marking import IRIS_PER_EYE, Marking
-from gazed.rigs.templates import Search, Template, centre_pupil
+from gazed.rigs.templates import Search, Template, centre_pupil, distinct_pupil, match_pupil
 from gazed.rigs.units import Units, eye_centre
 
 _NARROWINGS = (1, 5 / 6, 2 / 3)  # The templates' widths, from the eye's centre to a look all the way to one side.
@@ -15,8 +15,7 @@ _ALL_THE_WAY = 0.7  # The pupil's offset in such a look, in eye radii.
 _PUPIL_REACH = np.array([1.0, 0.3])  # How far from the eye's centre a pupil is looked for, in eye radii.
 _HANDICAP = 0.8  # That of a pupil at the limit of that reach.
 _DRAWN_SHARE = 0.6  # The drawn iris's part in the match; the model's own has the rest.
-_PUPIL_SIZES = np.array([0.3, 0.38, 0.46])  # In iris radii.
-_DISTINCT_PUPIL = 0.88  # The match of a pupil that stands out from its iris, as it does in infrared.
+_PUPIL_SIZES = np.array([0.24, 0.3, 0.38, 0.46])  # In iris radii.
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +37,8 @@ class ModelEye:
         self.units = Units(marking.patch, marking.outline)
         iris_px = IRIS_PER_EYE * marking.outline.a
         self._templates = Template.cut(marking.patch, marking.pupil, iris_px), Template.drawn(iris_px)
-        match, pupil_px = max((centre_pupil(marking.patch, marking.pupil, px)[1], px) for px in iris_px * _PUPIL_SIZES)
-        self._pupil_px = pupil_px if match > _DISTINCT_PUPIL else None
+        distinct = distinct_pupil(marking.patch, marking.pupil, iris_px * _PUPIL_SIZES)
+        self._pupil_px = distinct[2] if distinct else None
 
     @cached_property
     def resting_height(self) -> float:
@@ -53,7 +52,8 @@ class ModelEye:
         """Look for the pupil inside a ring, with templates that narrow with their distance from its centre."""
         centre, scale = eye_centre(ring), self.units.scale(ring)
         radius_px = scale * self.marking.outline.a
-        search = Search(centre, _PUPIL_REACH * radius_px)
+        # A pupil that stands out is seldom mistaken, so it is looked for beyond a ring that may have missed it.
+        search = Search(centre, _PUPIL_REACH * radius_px * (2 if self._pupil_px else 1))
 
         matches = np.zeros((len(search.down), len(search.across)))
         stops = np.linspace(0, _ALL_THE_WAY * radius_px, len(_NARROWINGS))
@@ -61,7 +61,9 @@ class ModelEye:
             own, drawn = (template.correlate(patch, search, scale, narrowing) for template in self._templates)
             matches += np.interp(np.abs(search.across), stops, at_stops) * (own + _DRAWN_SHARE * (drawn - own))
 
-        pupil, match = search.best(matches, _HANDICAP)
-        if self._pupil_px:  # Lids hide the iris's top and bottom, so the pupil itself tells its height better.
-            pupil, _ = centre_pupil(patch, pupil, scale * self._pupil_px)
+        if self._pupil_px is None:
+            pupil, match = search.best(matches, _HANDICAP)
+        else:  # Lids hide the iris's top and bottom, so a pupil that stands out tells the height better.
+            pupil, match = search.best((matches + 3 * match_pupil(patch, search, self._pupil_px)) / 4, _HANDICAP / 4)
+            pupil, _ = centre_pupil(patch, pupil, self._pupil_px)
         return Sighting(ring, centre, pupil, (pupil - centre) / radius_px, match)

@@ -8,6 +8,7 @@ import numpy as np
 from gazed.arrays import Floats, Pixels
 
 _CLIMB_PX = 2
+_DISTINCT = 0.88  # The least match of a pupil that stands out from its iris.
 _GLINT = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
 
 
@@ -80,11 +81,22 @@ class Template:
         return np.asarray(cv2.matchTemplate(under - under.mean(), template, cv2.TM_CCOEFF_NORMED))
 
 
-def centre_pupil(patch: Pixels, near: Floats, radius_px: float) -> tuple[Floats, float]:
-    """The centre and match of a pupil that is darker than its iris, within about its own radius of `near`."""
-    search = Search(near, np.full(2, 1.2 * radius_px))
+def match_pupil(patch: Pixels, search: Search, radius_px: float) -> Floats:
+    """The correlations of a pupil that is darker than its iris, with glints put out."""
     without_glints = np.asarray(cv2.morphologyEx(patch, cv2.MORPH_OPEN, _GLINT), np.uint8)
-    return search.best(Template.drawn_pupil(radius_px).correlate(without_glints, search))
+    return Template.drawn_pupil(radius_px).correlate(without_glints, search)
+
+
+def centre_pupil(patch: Pixels, near: Floats, radius_px: float) -> tuple[Floats, float]:
+    """The centre and match of such a pupil, within about its own radius of `near`."""
+    search = Search(near, np.full(2, 1.2 * radius_px))
+    return search.best(match_pupil(patch, search, radius_px))
+
+
+def distinct_pupil(patch: Pixels, near: Floats, radii_px: Floats) -> tuple[Floats, float, float] | None:
+    """The centre, match and radius of a pupil that stands out from its iris, as it does in infrared; else None."""
+    best = max(((*centre_pupil(patch, near, radius), float(radius)) for radius in radii_px), key=lambda found: found[1])
+    return best if best[1] > _DISTINCT else None
 
 
 def _summit(values: Floats, index: int) -> float:

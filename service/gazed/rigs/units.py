@@ -77,10 +77,10 @@ class Units:
         maps = self.correlate(patch)
         ring = self._start(maps, patch)
         radii = np.linspace(1 - _SEARCH, 1 + _SEARCH, self._learning.tests)
-        rays = self.scale(ring) * radii[:, None] * self.spokes[:, None]
+        rays = (self.scale(ring) * self.spokes.T[..., None] * radii).astype(np.float32)
         for epoch in range(self._learning.epochs):
-            tests = eye_centre(ring) + rays
-            best = tests[np.arange(len(ring)), look_up(maps, tests).argmax(axis=1)]
+            tests = rays + eye_centre(ring).astype(np.float32)[:, None, None]
+            best = tests[:, np.arange(len(ring)), look_up(maps, tests).argmax(axis=1)].T
             ring = self._learning.pull(ring, best, epoch)
         return ring
 
@@ -116,15 +116,15 @@ class Units:
 def eye_centre(ring: Floats) -> Floats:
     """Section 4.2: the mean of the midpoints of opposite units."""
     half = len(ring) // 2
-    return np.asarray(((ring[:half] + ring[-half:]) / 2).mean(axis=0))
+    return np.asarray((ring[:half] + ring[-half:]).sum(axis=0) / (2 * half))
 
 
 def look_up(maps: Floats, points: Floats) -> Floats:
-    """(n, k) each of n units' correlation at its own (n, k, 2) points, from the maps of `Units.correlate`."""
+    """(n, k) each of n units' correlation at its own (2, n, k) points, from the maps of `Units.correlate`."""
     count, height, width = maps.shape
-    at = (points / _STEP).astype(np.float32)
-    rows = at[..., 1].clip(1, height - 2) + height * np.arange(count, dtype=np.float32)[:, None]
-    return np.asarray(cv2.remap(maps.reshape(-1, width), at[..., 0], rows, cv2.INTER_CUBIC))
+    columns, rows = points.astype(np.float32, copy=False) / _STEP
+    rows = rows.clip(1, height - 2) + height * np.arange(count, dtype=np.float32)[:, None]
+    return np.asarray(cv2.remap(maps.reshape(-1, width), columns, rows, cv2.INTER_CUBIC))
 
 
 def _eye_likeness(patch: Pixels) -> Floats:
