@@ -1,0 +1,1 @@
+"""What leaves a recording: CSV, BIDS and the report. Each takes constant memory, however long the recording."""
