@@ -63,9 +63,8 @@ async def download_report(
     recorder: TheRecorder, info: Saved, scratch: Scratch, from_s: Seconds = None, to_s: Seconds = None
 ) -> FileResponse:
     """Scan path, heat map, gaze over time, data loss, frame timing and validation error."""
-    path, stimulus = scratch / "report.png", scratch / "stimulus"
-    picture = stimulus if stimulus.exists() else None
-    await in_child(write_report, recorder.archive.folder(info.id), info, path, picture, from_s, to_s)
+    path = scratch / "report.png"
+    await in_child(write_report, recorder.archive.folder(info.id), info, path, None, from_s, to_s)
     return _download(path, info)
 
 
@@ -83,8 +82,9 @@ async def download_report_over_stimulus(
     to_s: Seconds = None,
 ) -> FileResponse:
     """The report, drawn over the picture in the body: `curl --data-binary @page.png`."""
-    await asyncio.to_thread((scratch / "stimulus").write_bytes, await request.body())
-    return await download_report(recorder, info, scratch, from_s, to_s)
+    path = scratch / "report.png"
+    await in_child(write_report, recorder.archive.folder(info.id), info, path, await request.body(), from_s, to_s)
+    return _download(path, info)
 
 
 @router.get("/recordings/{id}/video.mkv", responses=_gives("video/x-matroska"))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
@@ -10,7 +11,7 @@ from gazed.errors import ConflictError, GazedError, StorageError
 from gazed.files.recording.archive import Archive
 from gazed.files.recording.info import RecordingInfo
 from gazed.files.recording.layout import INFO, VIDEO
-from gazed.files.recording.writer import WRITE_ERRORS, RecordingWriter
+from gazed.files.recording.writer import RecordingWriter
 from gazed.outputs.take import Take
 from gazed.outputs.take_saver import TakeSaver
 from gazed.outputs.video_saver import VideoSaver
@@ -128,7 +129,7 @@ class Recorder:
                 screen=station.store.profiles.ensure(profile, station.settings.screen, clock.now()).screen,
             )
             writer.put(INFO, info)
-        except (*WRITE_ERRORS, GazedError) as error:
+        except (OSError, sqlite3.Error, GazedError) as error:
             with suppress(OSError, GazedError):
                 self.archive.delete(number)
             raise StorageError(f"The recording cannot start ({error}). Free some space in the data folder.") from None

@@ -9,7 +9,7 @@ from contextlib import suppress
 from gazed.errors import GazedError, NotFoundError
 from gazed.files.recording.info import RecordingInfo
 from gazed.files.recording.layout import INFO, model_file, validation_file
-from gazed.files.recording.writer import WRITE_ERRORS, RecordingWriter
+from gazed.files.recording.writer import RecordingWriter
 from gazed.outputs.take import Take
 from gazed.station.verdict import summarise
 from gazed.store import Store
@@ -65,7 +65,7 @@ class TakeSaver:
                 return
             try:
                 await self._save()
-            except (*WRITE_ERRORS, GazedError) as error:
+            except Exception as error:  # Whatever the cause, the rows stay in memory and the status says so.
                 if self.fault is None:
                     await self._note_failure(error)
             else:

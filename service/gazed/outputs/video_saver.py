@@ -7,6 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import cv2
+
 from gazed import limits
 from gazed.files.saved_video import VideoWriter
 from gazed.frame import Frame
@@ -50,8 +52,8 @@ class VideoSaver:
         for frame in iter(self._frames.get, None):
             try:
                 self._write(frame)
-            except OSError as error:
-                self.fault, self._refused = error.strerror or str(error), self._refused + 1
+            except (OSError, cv2.error) as error:
+                self.fault, self._refused = getattr(error, "strerror", None) or str(error), self._refused + 1
             if time.monotonic() - synced_at > _SYNC_S:
                 synced_at = time.monotonic()
                 self._sync()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from gazed.files.export.survey import Survey
-from gazed.files.pictures import read_picture
+from gazed.files.pictures import decode_picture, read_picture
 from gazed.files.recording.info import RecordingInfo
 from gazed.files.recording.reader import open_recording
 
@@ -12,13 +12,15 @@ def write_report(
     folder: Path,
     info: RecordingInfo,
     path: Path,
-    stimulus: Path | None = None,
+    stimulus: Path | bytes | None = None,
     from_s: float | None = None,
     to_s: float | None = None,
 ) -> None:
     """Report on the recording in `folder`, or on a stretch of it. The suffix of `path` chooses the format."""
     from gazed.files.export.report_page import draw_page  # The service names this function, but never draws.
 
-    picture = read_picture(stimulus) if stimulus else None
+    picture = None
+    if stimulus is not None:
+        picture = read_picture(stimulus) if isinstance(stimulus, Path) else decode_picture(stimulus, "The stimulus")
     with open_recording(folder, info) as recording:
         draw_page(Survey(recording, from_s, to_s), picture, path)

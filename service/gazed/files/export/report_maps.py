@@ -10,7 +10,8 @@ from matplotlib.patches import Rectangle
 
 from gazed.arrays import Pixels
 from gazed.files.export.survey import MARGIN, Survey
-from gazed.files.figures import _BLUE, _ORANGE
+from gazed.files.figures import BLUE, ORANGE
+from gazed.frame import grey
 from gazed.screen import ANY_SCREEN
 
 _MOST_NUMBERED = 40
@@ -26,15 +27,17 @@ def draw_scan_path(axes: Axes, survey: Survey, stimulus: Pixels | None) -> None:
     axes.set_title(f"Scan path: {first}{count:,} fixation{'s' * (count != 1)}, area by duration")
     x, y, duration_s = np.array([(each.x, each.y, each.duration_s) for each in shown], dtype=float).reshape(-1, 3).T
     numbered = len(shown) <= _MOST_NUMBERED
-    axes.plot(x, y, color=_BLUE, linewidth=0.8, alpha=0.6)
+    axes.plot(x, y, color=BLUE, linewidth=0.8, alpha=0.6)
     area = np.clip(duration_s, 0.25 if numbered else 0.05, 3) * (420 if numbered else 160)
-    axes.scatter(x, y, area, _BLUE, alpha=0.75 if numbered else 0.5, edgecolors="white", zorder=3)
-    for number, place in enumerate(zip(x, y, strict=True) if numbered else [], 1):
-        axes.annotate(str(number), place, color="white", size=7, ha="center", va="center_baseline")
+    for index in range(len(shown)):  # One by one, so that a later fixation covers an earlier one's number.
+        axes.scatter(x[index], y[index], area[index], BLUE, alpha=0.85, edgecolors="white", zorder=3 + index)
+        if numbered:
+            label = axes.annotate(str(index + 1), (x[index], y[index]), color="white", size=7, zorder=3 + index)
+            label.set(ha="center", va="center_baseline")
 
 
 def draw_heat_map(axes: Axes, survey: Survey, stimulus: Pixels | None) -> None:
-    aspect = _draw_screen(axes, survey, stimulus)
+    aspect = _draw_screen(axes, survey, None if stimulus is None else grey(stimulus))
     axes.set_title(f"Heat map: {survey.valid_samples:,} valid samples")
     if survey.heat.any():
         sigma = _HEAT_SIGMA * len(survey.heat) / (1 + 2 * MARGIN)
@@ -54,7 +57,7 @@ def draw_validation(axes: Axes, survey: Survey) -> None:
     shown += [each for each in validations if each["t"] > end_t][:1]
     of = f": {len(shown)} of {len(validations)}" if len(shown) < len(validations) else ""
     axes.set_title(f"Validation error, from target to mean gaze{of}" if shown else "Validation error")
-    for validation, colour in zip(shown, (_BLUE, _ORANGE), strict=False):
+    for validation, colour in zip(shown, (BLUE, ORANGE), strict=False):
         places = [(each["x"], each["gaze_x"], each["y"], each["gaze_y"]) for each in validation["targets"]]
         x, gaze_x, y, gaze_y = np.array(places, dtype=float).T
         when = "before" if validation["t"] < info.started_t else "during" if validation["t"] <= end_t else "after"

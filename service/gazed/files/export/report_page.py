@@ -3,6 +3,7 @@
 import textwrap
 import warnings
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure, SubFigure
@@ -11,7 +12,7 @@ from gazed.arrays import Pixels
 from gazed.files.export.report_maps import draw_heat_map, draw_scan_path, draw_validation
 from gazed.files.export.report_times import draw_intervals, draw_loss, draw_over_time
 from gazed.files.export.survey import Survey
-from gazed.files.figures import _ORANGE, _save
+from gazed.files.figures import ORANGE, save_figure
 
 _STYLE = {
     "font.size": 9,
@@ -28,7 +29,8 @@ def draw_page(survey: Survey, stimulus: Pixels | None, path: Path) -> None:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type, unused-ignore]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         figure, notes = Figure((12, 13), layout="constrained"), _notes(survey)
-        heading, maps, times, quality = figure.subfigures(4, height_ratios=[0.85 + 0.18 * len(notes), 3.8, 5, 3])
+        rows = figure.add_gridspec(4, height_ratios=[0.85 + 0.18 * len(notes), 3.8, 5, 3])
+        heading, maps, times, quality = (figure.add_subfigure(rows[row]) for row in range(4))
         _draw_heading(heading, survey, notes)
         scan_path, heat_map = maps.subplots(1, 2)
         draw_scan_path(scan_path, survey, stimulus)
@@ -38,7 +40,7 @@ def draw_page(survey: Survey, stimulus: Pixels | None, path: Path) -> None:
         draw_loss(loss, survey)
         draw_intervals(intervals, survey)
         draw_validation(validation, survey)
-        _save(figure, path)
+        save_figure(figure, path)
 
 
 def _draw_heading(heading: SubFigure, survey: Survey, notes: list[str]) -> None:
@@ -48,11 +50,11 @@ def _draw_heading(heading: SubFigure, survey: Survey, notes: list[str]) -> None:
     facts = [info.started_text, f"{info.duration_s:,.1f} s", f"{info.samples:,} samples", f"{info.rig} rig", screen]
     if survey.samples != info.samples and not info.running:
         facts.append(f"shown from {survey.from_s:,.1f} s to {survey.to_s:,.1f} s")
-    lines = [
+    lines: list[tuple[int, str, dict[str, Any]]] = [
         (0, f"Recording {info.id}:  {info.profile[:32]},  {info.task[:32]}", {"size": 15, "weight": "bold"}),
         (24, "  ·  ".join(facts), {}),
         (38, _models(survey), {}),
-        (52, "\n".join(notes), {"color": _ORANGE}),
+        (52, "\n".join(notes), {"color": ORANGE}),
     ]
     for down, text, style in lines:
         placed = axes.annotate(text, (0, 1), (0, -down), "axes fraction", "offset points", va="top")

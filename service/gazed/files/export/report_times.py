@@ -6,10 +6,10 @@ from matplotlib.figure import SubFigure
 
 from gazed.arrays import Floats
 from gazed.files.export.survey import MARGIN, Survey
-from gazed.files.figures import _BLUE, _ORANGE
+from gazed.files.figures import BLUE, ORANGE
 
 _NO_FRAME = "no frame"
-_COLOURS = {"blink": "#e69f00", "no_face": _ORANGE, "uncalibrated": "#56b4e9", _NO_FRAME: "0.3"}
+_COLOURS = {"blink": "#e69f00", "no_face": ORANGE, "uncalibrated": "#56b4e9", _NO_FRAME: "0.3"}
 _OTHER_COLOUR, _MARKER_COLOUR = "#cc79a7", "#007a59"
 _LABELS_ACROSS, _LABEL_CHARACTERS = 45, 22
 
@@ -26,7 +26,7 @@ def draw_over_time(figure: SubFigure, survey: Survey) -> None:
             density = np.sqrt(survey.over_time[index])
             axes.imshow(density, "Blues", extent=(*span, *limits), aspect="auto", vmin=0, vmax=0.7 * density.max() or 1)
         else:
-            axes.plot(survey.trace[:, 0] / unit_s, survey.trace[:, 1 + index] * size, color=_BLUE, linewidth=0.9)
+            axes.plot(survey.trace[:, 0] / unit_s, survey.trace[:, 1 + index] * size, color=BLUE, linewidth=0.9)
         length = 1 if len(times) <= _LABELS_ACROSS else 0.06
         axes.vlines(times, 1 - length, 1, _MARKER_COLOUR, linewidth=0.7, transform=axes.get_xaxis_transform())
         axes.set(ylim=limits if index else limits[::-1], ylabel=f"{'xy'[index]} ({'px' if screen else 'screens'})")
@@ -60,7 +60,7 @@ def draw_intervals(axes: Axes, survey: Survey) -> None:
     # Centred on the usual interval. Longer gaps gather in the last bar.
     edges_ms = usual_ms * (np.arange(50) + 0.5) / 14
     intervals_ms = np.clip(1000 * timing.means_s, edges_ms[0], edges_ms[-1])
-    axes.hist(intervals_ms, edges_ms.tolist(), weights=timing.counts, color=_BLUE)
+    axes.hist(intervals_ms, edges_ms.tolist(), weights=timing.counts, color=BLUE)
     axes.set_yscale("log")
     axes.set(title=f"Frame timing: {timing.rate_hz:.1f} Hz", ylim=(0.6, 3 * timing.counts.sum()))
     axes.yaxis.set(major_formatter="{x:,.0f}", minor_formatter="")
@@ -88,6 +88,6 @@ def _label_markers(axes: Axes, survey: Survey, times: list[float], span: tuple[f
             text = "".join(letter if letter.isprintable() else " " for letter in marker.text[: _LABEL_CHARACTERS + 1])
             text = text if len(text) <= _LABEL_CHARACTERS else text[: _LABEL_CHARACTERS - 1] + "…"
             label = axes.text(t, 1.02, text, transform=axes.get_xaxis_transform(), color=_MARKER_COLOUR, size=7.5)
-            label.set(rotation=40, rotation_mode="anchor", in_layout=False)
+            label.set(rotation=40, rotation_mode="anchor")
             free_from, longest = t + (span[1] - span[0]) / _LABELS_ACROSS, max(longest, len(text))
     return longest

@@ -13,7 +13,7 @@ from gazed.files.recording.layout import SampleRow
 from gazed.files.recording.reader import Recording, open_recording
 from gazed.files.results import EVENT_COLUMNS
 
-_FLAGS = ("false", "true")
+_FLAGS = ("FALSE", "TRUE")  # R takes them for text in lower case.
 
 
 def _gaze(recording: Recording) -> Iterator[str]:

@@ -12,7 +12,6 @@ from pydantic_core import to_json
 from gazed.files.output import replacing
 from gazed.files.recording.layout import LOCK, SCHEMA, TABLE_OF, TABLES, Row
 
-WRITE_ERRORS = (OSError, sqlite3.Error)
 _RESERVE, _RESERVE_BYTES = "reserve", 16_384
 
 
