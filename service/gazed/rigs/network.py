@@ -1,5 +1,6 @@
 """Run one of MediaPipe's face networks on a square part of a picture."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,10 @@ class Box:
     centre: Floats
     side: float
     angle: float = 0.0
+
+    def is_near(self, other: "Box") -> bool:
+        """Whether two faces' boxes could hold the same person, a moment apart."""
+        return math.dist(self.centre, other.centre) < 0.4 * self.side and 0.6 < other.side / self.side < 1 / 0.6
 
 
 class Network:

@@ -23,6 +23,12 @@ def placement(centre: Floats, scale: float, angle: float = 0.0, size: tuple[int,
     return np.array([[cos, -sin, centre[0] - cos * x + sin * y], [sin, cos, centre[1] - sin * x - cos * y]])
 
 
+def mapped(points: Floats, affine: Floats) -> Floats:
+    """(..., 2) points under a (2, 3) affine map."""
+    moved: Floats = points @ affine[:, :2].T + affine[:, 2]
+    return moved
+
+
 def cut_patch(image: Pixels, to_frame: Floats, size: tuple[int, int] = PATCH_SIZE) -> Pixels:
     """The grey patch that a `placement` marks in a grey or BGR image. Beyond the image, its border repeats."""
     scale = math.hypot(to_frame[0, 0], to_frame[1, 0])
