@@ -22,7 +22,7 @@ from gazed.station.verdict import Validation
 
 log = logging.getLogger(__name__)
 _SAVE_S = 0.4
-_LAST_FRAME_S = 0.25
+_FRAME_WAIT_S = 0.25
 _VALIDATED_WITHIN_S = 600.0
 """A validation this soon after a recording's end still belongs to it."""
 
@@ -74,17 +74,13 @@ class Recorder:
             self._recent[info.id] = TakeSaver(take, writer, station.store, self._thread)
             self._latest, self._source = take, station.tracker.source
         log.info("Recording %d of %r has started.", info.id, profile)
+        await self._wait_for_sample(take, after_t=0.0)
         return take.summary()
 
     async def stop(self, number: int) -> RecordingInfo:
         if saver := self._recent.get(number):
-            # Frames captured by now are still on their way, and the last marker needs a sample after it.
-            take, asked_t = saver.take, clock.now()
-            while take.info.running and self._station.tracker.newest and take.newest_t < asked_t:
-                if clock.now() > asked_t + _LAST_FRAME_S:
-                    break
-                await asyncio.sleep(0.004)
-            take.end("stopped")
+            await self._wait_for_sample(saver.take, after_t=clock.now())
+            saver.take.end("stopped")
             await saver.save()
             if saver.fault:
                 raise StorageError(f"It has stopped. {saver.fault}")
@@ -113,6 +109,14 @@ class Recorder:
     @property
     def _take(self) -> Take | None:
         return self._latest if self._latest and self._latest.info.running else None
+
+    async def _wait_for_sample(self, take: Take, after_t: float) -> None:
+        """Briefly, so that a marker sent just after the start or just before the stop has a sample on each side."""
+        give_up_t = clock.now() + _FRAME_WAIT_S
+        while take.info.running and self._station.tracker.newest and take.newest_t <= after_t:
+            if clock.now() > give_up_t:
+                return
+            await asyncio.sleep(0.004)
 
     def _create(self, profile: str, task: str, video: bool) -> tuple[RecordingInfo, RecordingWriter]:
         station, number = self._station, self.archive.new_id()
