@@ -11,11 +11,12 @@ from matplotlib.patches import Rectangle
 from gazed.arrays import Floats
 from gazed.errors import InputError
 from gazed.eyes import Eyes
+from gazed.files.output import replacing
 from gazed.rigs.marking import in_patch
 from gazed.rigs.pupils import Pupil
 from gazed.screen import Screen
 
-_BLUE, _SKY, _ORANGE = "#0072b2", "#56b4e9", "#d55e00"
+BLUE, _SKY, ORANGE = "#0072b2", "#56b4e9", "#d55e00"
 
 
 def plot_errors(targets_px: Floats, estimates_px: Floats, screen: Screen, path: Path) -> None:
@@ -28,12 +29,12 @@ def plot_errors(targets_px: Floats, estimates_px: Floats, screen: Screen, path: 
     axes.add_collection(
         LineCollection(list(np.stack([targets_px, estimates_px], axis=1)), colors="0.5", linewidths=0.7)
     )
-    axes.plot(*targets_px.T, "+", color=_BLUE, label="target")
-    axes.plot(*estimates_px.T, ".", color=_ORANGE, label="estimate")
+    axes.plot(*targets_px.T, "+", color=BLUE, label="target")
+    axes.plot(*estimates_px.T, ".", color=ORANGE, label="estimate")
     axes.set(aspect="equal", xlabel="x (px)", ylabel="y (px)", title=_summary(estimates_px - targets_px, screen))
     axes.invert_yaxis()
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def plot_eyes(eyes: Eyes, pupils: Sequence[Pupil], times_s: Floats, offsets: Floats, path: Path) -> None:
@@ -49,17 +50,17 @@ def plot_eyes(eyes: Eyes, pupils: Sequence[Pupil], times_s: Floats, offsets: Flo
         axes.imshow(eyes.patches[eye], cmap="gray")
         axes.plot(*in_patch(eyes, eye, pupil.ring).T, ".", color=_SKY, markersize=4, label="units")
         axes.plot(*in_patch(eyes, eye, pupil.eye_centre), "+", color=_SKY, markersize=12, label="eye centre")
-        axes.plot(*in_patch(eyes, eye, pupil.pupil), "o", color=_ORANGE, label="pupil")
+        axes.plot(*in_patch(eyes, eye, pupil.pupil), "o", color=ORANGE, label="pupil")
         axes.set_axis_off()
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3, frameon=False)
 
     axes = figure.add_subplot(rows[1])
-    series = [(offsets[:, 0], _BLUE, "to the picture's right"), (offsets[:, 1], _ORANGE, "down")]
+    series = [(offsets[:, 0], BLUE, "to the picture's right"), (offsets[:, 1], ORANGE, "down")]
     for values, colour, label in [*series, (np.hypot(*offsets.T), "0.3", "distance")]:
         axes.plot(times_s, values, ".-", color=colour, linewidth=0.8, markersize=2, label=label)
     axes.set(xlabel="time (s)", ylabel="pupil from eye centre (eye radii)")
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def _summary(errors_px: Floats, screen: Screen) -> str:
@@ -70,10 +71,8 @@ def _summary(errors_px: Floats, screen: Screen) -> str:
     return f"Mean error {np.linalg.norm(errors_px, axis=1).mean():.1f} px{angle} over {len(errors_px)} estimates"
 
 
-def _save(figure: Figure, path: Path) -> None:
+def save_figure(figure: Figure, path: Path) -> None:
     if path.suffix.lower().lstrip(".") not in figure.canvas.get_supported_filetypes():
         raise InputError(f"Cannot tell a picture's format from the name {path}. End it in .png, .svg or .pdf.")
-    try:
-        figure.savefig(path, dpi=130, bbox_inches="tight")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place for the plot.") from error
+    with replacing(path) as scratch:
+        figure.savefig(scratch, dpi=130, bbox_inches="tight")

@@ -16,6 +16,7 @@ _WINDOW = np.array(WINDOW_SIZE)
 _REGION_SHARE = np.array([2 / 3, 1 / 2])  # The most of the window's width and height that the dark region fills.
 _AREA_SHARE = 0.25  # The share of the window's area that a region of `region_px` fills.
 _CLOSE_UP = (0.6, 0.8)  # As the window grows from the first share of the frame to the second, it becomes the frame.
+_OFF_MIDDLE = (0.06, 0.15)  # A close-up's window leaves the frame's middle as the dark gets this far from it.
 _PUPIL_REACH = 0.4  # In a close-up, the furthest that the pupil gets from the window's middle, in windows.
 _SHUTTING = 0.85  # A dark region below this share of its usual area is behind a falling lid.
 _USUAL_S = 1.0  # How long the usual area takes to follow a lasting change.
@@ -81,8 +82,10 @@ class InfraredRig:
         # In a close-up the region joins and leaves brow and shadows as the eye turns. All that is dark holds stiller.
         closeness = np.interp(scale / widest, _CLOSE_UP, (0, 1))
         if closeness and (all_dark := measure(dark)):
-            reach = _PUPIL_REACH * widest * _WINDOW
-            centre = centre + closeness * (np.clip(all_dark.centre, pupil - reach, pupil + reach) - centre)
+            middle, reach = (size - 1) / 2, _PUPIL_REACH * widest * _WINDOW
+            away = all_dark.centre - middle
+            steady = middle + away * np.interp(np.abs(away) / size, _OFF_MIDDLE, (0, 1))
+            centre = centre + closeness * (np.clip(steady, pupil - reach, pupil + reach) - centre)
             scale += closeness * (widest - scale)
         centre = np.clip(centre + 0.5, scale * _WINDOW / 2, size - scale * _WINDOW / 2)
         return _Sighting(placement(centre * step - 0.5, scale * step), region, thumbnail.copy())
