@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import ParamSpec
 
-from gazed.errors import GazedError
+from gazed.errors import ConflictError, GazedError
 
 Arguments = ParamSpec("Arguments")
 _AT_ONCE = asyncio.Semaphore(2)
@@ -17,11 +17,13 @@ _AT_ONCE = asyncio.Semaphore(2)
 
 async def in_child(work: Callable[Arguments, object], *arguments: Arguments.args, **named: Arguments.kwargs) -> None:
     """Raises the work's own error. The child is ended if the service stops first."""
-    pipe = asyncio.subprocess.PIPE
+    command, pipe = (sys.executable, "-P", __file__), asyncio.subprocess.PIPE
     async with _AT_ONCE:
-        child = await asyncio.create_subprocess_exec(sys.executable, "-P", __file__, stdin=pipe, stdout=pipe)
+        child = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, start_new_session=True)
         try:
             failure, _ = await child.communicate(pickle.dumps(partial(work, *arguments, **named)))
+        except asyncio.CancelledError:
+            raise ConflictError("The service is stopping. `gazed export` and `gazed report` work without it.") from None
         finally:
             with suppress(ProcessLookupError):
                 child.kill()
