@@ -9,6 +9,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -22,12 +23,12 @@ from gazed.files.pictures import read_picture
 from gazed.files.video import Video
 from gazed.frame import Frame
 from gazed.rigs import make_rig
-from gazed.rigs.marking import PATCH_MIDDLE, mark
+from gazed.rigs.marking import PATCH_MIDDLE, Marking, mark
 from gazed.rigs.model_eye import ModelEye
 from gazed.rigs.patch import cut_patch, placement
 from gazed.rigs.pupils import PupilFinder
 from gazed.rigs.rig import RigSettings
-from gazed.rigs.units import TABLE_1, Units, look_up
+from gazed.rigs.units import TABLE_1, Learning, Units, look_up
 
 NEAR = 0.05  # Of the distance between the eyes.
 SIDEWAYS = 0.04  # A labelled pupil this far from the middle of its labelled corners looks aside.
@@ -82,19 +83,22 @@ def middle_of_region(_: Eyes, trial: Eyes) -> list[tuple[Floats, Floats]]:
     return [(trial.in_frame(eye, PATCH_MIDDLE),) * 2 for eye in range(2)]
 
 
-def with_literal_ring(model: Eyes, trial: Eyes) -> list[tuple[Floats, Floats]]:
+def with_ring(learn: Callable[[Marking, Pixels], Floats], model: Eyes, trial: Eyes) -> list[tuple[Floats, Floats]]:
+    """The usual templates inside a ring that is learned another way."""
     found = []
     for eye, (marking, patch) in enumerate(zip(mark(model, ahead=True), trial.patches, strict=True)):
-        model_eye = ModelEye(marking)
-        ring = literal_ring(model_eye.units, patch)
-        # Only its centre is kept: templates sized by a collapsed ring would do worse still.
-        seen = model_eye.find_within(patch, ring.mean(axis=0) + model_eye.units.spokes)
+        seen = ModelEye(marking).find_within(patch, learn(marking, patch))
         found.append((trial.in_frame(eye, seen.pupil), trial.in_frame(eye, seen.eye_centre)))
     return found
 
 
-def literal_ring(units: Units, patch: Pixels) -> Floats:
+def starting_ring(marking: Marking, patch: Pixels) -> Floats:
+    return Units(marking.patch, marking.outline, Learning(epochs=0)).learn(patch)
+
+
+def literal_ring(marking: Marking, patch: Pixels) -> Floats:
     """Sections 3.2 and 4.1 as written: the 40 % ellipse, and 80 % of each line of tests towards the image's centre."""
+    units = Units(marking.patch, marking.outline)
     maps = units.correlate(patch)
     ring = PATCH_MIDDLE + units.spokes / units.spokes.max(axis=0) * 0.4 * PATCH_SIZE
     along = np.arange(1, TABLE_1.tests + 1)[:, None] / (0.8 * TABLE_1.tests)
@@ -103,7 +107,7 @@ def literal_ring(units: Units, patch: Pixels) -> Floats:
             tests = PATCH_MIDDLE + along * (ring[unit] - PATCH_MIDDLE)
             best = tests[look_up(maps[unit, None], tests.T[:, None]).argmax()]
             ring += pulls[:, None] * (best - ring)
-    return ring
+    return ring.mean(axis=0) + units.spokes  # Only its centre: templates sized by a collapsed ring do not fit.
 
 
 def errors_of(locate: Locate, pairs: list[tuple[Picture, Picture]]) -> Floats:
@@ -125,7 +129,8 @@ def report_bioid(data: Path) -> None:
         "the pair's first picture": (with_model, firsts),
         "another person": (with_model, strangers),
         "no model given": (lambda _, trial: with_model(None, trial), firsts),
-        "ring as in the paper": (with_literal_ring, firsts),
+        "ring as in the paper": (partial(with_ring, literal_ring), firsts),
+        "starting ring, no epochs": (partial(with_ring, starting_ring), firsts),
         "middle of the region": (middle_of_region, firsts),
     }
     print(f"BioID, {len(seconds)} pairs: share within {NEAR} of the distance between the eyes, and median error")

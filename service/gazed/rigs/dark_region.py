@@ -56,7 +56,7 @@ def find_pupil(picture: Pixels) -> tuple[int, int] | None:
             if peak < 255 * _PUPIL_CONTRAST:
                 break
             spot = (x * step + step // 2, y * step + step // 2)
-            score = peak / (1 + np.sum((spot / middle - 1) ** 2))
+            score = peak / (1 + 3 * np.sum((spot / middle - 1) ** 2))
             if score > best_score:
                 best_score, best = score, spot
             cv2.circle(contrast, (x, y), 6, (0,), cv2.FILLED)
