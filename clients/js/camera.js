@@ -75,7 +75,7 @@ class Camera {
     this.#socket = this.#api.socket("/v1/frames");
     this.#socket.onclose = async ({ code }) => {
       if (this.#stopped) return;
-      if (code === REPLACED) return this.#end("Another page or program now sends the frames.");
+      if (code === REPLACED) return this.#end("Another sender or source has taken over from this camera.");
       const status = await this.#client.status().catch(() => null);
       if (status && status.source.kind !== "push") return this.#end("The service has switched to another source.");
       setTimeout(() => this.#connect(), RETRY_MS);

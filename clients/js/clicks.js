@@ -1,16 +1,13 @@
 /** Learning while in use: people look where they click, so each click extends the active model's calibration. */
 
 import { GazedError, nullOn } from "./api.js";
+import { stageIsOpen } from "./dom.js";
 import { Run } from "./run.js";
-
-const REOPEN_AFTER_MS = 300_000; // Well before the service ends an idle run.
 
 export class ClickLearner {
   clicks = 0;
   #client;
   #profile;
-  #run = null;
-  #clicked_ms = 0;
   #queue = Promise.resolve();
   #listening = new AbortController();
 
@@ -19,16 +16,16 @@ export class ClickLearner {
     this.#client = client;
     this.#profile = client.model.profile;
     const listen = (event) => {
-      if (event.button === 0) this.#inTurn(() => this.#add(event)).then(() => onclick?.(this.clicks), onerror);
+      if (event.button === 0 && !stageIsOpen())
+        this.#inTurn(() => this.#add(event)).then(() => onclick?.(this.clicks), onerror);
     };
     within.addEventListener("pointerdown", listen, { capture: true, signal: this.#listening.signal });
   }
 
   fit() {
     return this.#inTurn(async () => {
-      if (!this.#run) throw new GazedError("conflict", "There are no new clicks to learn from. Click, then refit.");
-      const model = await this.#run.fit();
-      this.#run = null;
+      if (!this.clicks) throw new GazedError("conflict", "There are no new clicks to learn from. Click, then refit.");
+      const model = await (await this.#extend()).fit();
       this.clicks = 0;
       return model;
     });
@@ -39,12 +36,16 @@ export class ClickLearner {
   }
 
   async #add(event) {
-    if (this.#client.model?.profile !== this.#profile) return; // Someone else has sat down.
-    if (!this.#run || event.timeStamp - this.#clicked_ms > REOPEN_AFTER_MS) {
-      this.#run = await Run.extending(this.#client, await this.#client.request("GET", "/v1/active-model"));
-    }
-    this.#clicked_ms = event.timeStamp;
+    if (this.#client.model?.profile !== this.#profile) return; // Their clicks are not this person's samples.
+    await this.#extend();
     if (await this.#client.addSample(this.#profile, event).catch(nullOn("no_eyes"))) this.clicks++;
+  }
+
+  /** Asked for every time: a pause or another fit ends a run, and a fit on the clicks alone would be wrong. */
+  async #extend() {
+    const model = await this.#client.request("GET", "/v1/active-model");
+    if (model.profile !== this.#profile) throw new GazedError("conflict", "Someone else's model is now active.");
+    return Run.extending(this.#client, model);
   }
 
   #inTurn(task) {

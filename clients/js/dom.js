@@ -23,3 +23,8 @@ export function styleSheet(css) {
   sheet.replaceSync(css);
   return sheet;
 }
+
+/** Whether targets are being shown on this page. */
+export function stageIsOpen() {
+  return document.querySelector("gazed-stage") !== null;
+}

@@ -60,6 +60,9 @@ export interface Client {
 
   /** Stamps text with a page time, now by default. */
   mark(text: string, page_ms?: number): Promise<Marker>;
+  /** The service records until it is told to stop, even if this page closes. `video` keeps the camera's frames too. */
+  startRecording(options: { profile: string; task: string; video?: boolean }): Promise<Recording>;
+  stopRecording(recording: { id: number }): Promise<Recording>;
 
   status(): Promise<Status>;
   /** Any call of the API. Gives parsed JSON, a Blob for other content, or null. A Blob body is sent as it is. */
@@ -187,6 +190,20 @@ export interface Validation extends Quality {
   model: number;
   verdict: { grade: "good" | "fair" | "poor"; text: string };
   targets: (Point & Quality & Record<"gaze_x" | "gaze_y", number | null>)[];
+}
+
+export interface Recording {
+  id: number;
+  profile: string;
+  task: string;
+  running: boolean;
+  started_t: number;
+  duration_s: number;
+  ended: { reason: string; message: string } | null;
+  samples: number;
+  valid_samples: number;
+  markers: number;
+  problems: string[];
 }
 
 export interface Status {

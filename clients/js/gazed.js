@@ -89,16 +89,24 @@ class Client {
     return this.request("POST", "/v1/markers", { text, t: this.serviceTime(page_ms) });
   }
 
+  startRecording({ profile, task, video }) {
+    return this.request("POST", "/v1/recordings", { profile, task, video });
+  }
+
+  stopRecording({ id }) {
+    return this.request("POST", `/v1/recordings/${id}/stop`);
+  }
+
   async calibrate(options) {
     return (await import("./calibration.js")).calibrate(this, options);
   }
 
   async validate(options) {
-    return (await import("./calibration.js")).validate(this, options);
+    return (await import("./validation.js")).validate(this, options);
   }
 
   async correctDrift(options) {
-    return (await import("./calibration.js")).correctDrift(this, options);
+    return (await import("./validation.js")).correctDrift(this, options);
   }
 
   async learnFromClicks(options) {

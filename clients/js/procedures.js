@@ -1,6 +1,8 @@
 /** Ways to collect a run's samples on a stage: still targets, a moving target, and a moving head. */
 
+import { liveAdvice } from "./advice.js";
 import { GazedError, nullOn } from "./api.js";
+import { Run } from "./run.js";
 
 /** The eye sets off while the target glides, so less than the service's usual reaction time is left. */
 export const AFTER_GLIDE_S = 0.6;
@@ -81,8 +83,27 @@ export async function showHeadMovement(stage, run) {
   });
 }
 
+export async function fit(stage, run) {
+  stage.say("Fitting…");
+  const model = await run.fit();
+  stage.signal.throwIfAborted();
+  return model;
+}
+
+/** Shows some targets to add to a model's. Gives the new model, or the same one if that fit fails. */
+export async function improve(stage, model, points) {
+  const run = await Run.extending(stage.client, model);
+  const improved = run.undoneOnFailure(async () => {
+    await showTargets(stage, run, points, { replace: true });
+    return fit(stage, run);
+  });
+  return (await improved.catch(nullOn("fit_failed"))) ?? model;
+}
+
 /** Repeats a target that had no usable frames: once unasked, and then for as long as the person wishes. */
 async function untilSeen(stage, attempt) {
+  const why = "They were hidden, closed or moving while the dot was shown.";
+  const choices = { retry: "Try again", skip: "Skip this target", cancel: "Cancel" };
   for (let tries = 1; ; tries++) {
     try {
       await attempt();
@@ -90,17 +111,10 @@ async function untilSeen(stage, attempt) {
     } catch (error) {
       if (error.code !== "no_eyes") throw error;
       if (tries === 1) stage.hint("Your eyes were not seen. Once more: look at the dot.");
-      else if (!(await askToRetry(stage, error))) return;
+      else if ((await stage.ask("Your eyes were not seen", [why, liveAdvice(stage.client)], choices)) === "skip")
+        return;
     }
   }
-}
-
-async function askToRetry(stage, error) {
-  const choices = { retry: "Try again", skip: "Skip this target", cancel: "Cancel" };
-  const choice = await stage.ask("Your eyes were not seen", [error.message], choices);
-  if (choice === "cancel") stage.cancel();
-  stage.signal.throwIfAborted();
-  return choice === "retry";
 }
 
 /** Calls `draw` with the share of the time that has passed, and the frame's time, on each animation frame. */

@@ -7,6 +7,7 @@ const MAP_WIDTH = 760;
 const MOST_REDONE = 2;
 const TITLES = { good: "Good accuracy", fair: "Fair accuracy", poor: "Poor accuracy" };
 const COLOURS = { screen: "#161c24", edge: "#36414f", target: "#a9b5c3", gaze: "#5fe0b7", flagged: "#ffc566" };
+const HALO = { stroke: COLOURS.screen, "stroke-width": 5, "paint-order": "stroke" };
 
 /** The figure `name` of an answer, in the best unit that it has: degrees, pixels or the screen's diagonal. */
 export function figure(answer, name) {
@@ -19,6 +20,14 @@ export function figure(answer, name) {
 /** A model's newest validation that has a result, if any. */
 export function latestValidation(model) {
   return model?.validations.filter(({ verdict }) => verdict).sort((a, b) => b.t - a.t)[0];
+}
+
+/** A model's validated accuracy and grade, or null. One that was left early says how little it rests on. */
+export function validatedError(model) {
+  const validation = latestValidation(model);
+  if (!validation) return null;
+  const { length } = validation.targets;
+  return `${figure(validation, "accuracy")} · ${length < 4 ? `${length} target${length > 1 ? "s" : ""} only` : validation.verdict.grade}`;
 }
 
 /** Those with no gaze at all come first. */
@@ -78,15 +87,22 @@ function errorMap(marks, shape) {
     const [x, y, gaze_x, gaze_y] = [target.x * MAP_WIDTH, target.y * height, gaze[0] * MAP_WIDTH, gaze[1] * height];
     const colour = flagged ? COLOURS.flagged : COLOURS.gaze;
     const seen = gaze[0] !== null;
-    const below = target.y < 0.85 && (target.y < 0.15 || gaze_y <= y);
+    const leftwards = target.x > 0.85 || (target.x > 0.15 && gaze_x > x);
+    const text = {
+      x: x + (leftwards ? -18 : 18),
+      y: y + 5,
+      fill: colour,
+      "text-anchor": leftwards ? "end" : "start",
+      "font-size": 15,
+      ...HALO,
+    };
     return svg(
       "g",
       {},
       svg("circle", { cx: x, cy: y, r: 9, fill: "none", stroke: COLOURS.target, "stroke-width": 1.5 }),
       seen && svg("line", { x1: x, y1: y, x2: gaze_x, y2: gaze_y, stroke: colour, "stroke-width": 1.5 }),
       seen && svg("circle", { cx: gaze_x, cy: gaze_y, r: 4, fill: colour }),
-      label &&
-        svg("text", { x, y: y + (below ? 30 : -18), fill: colour, "text-anchor": "middle", "font-size": 15 }, label),
+      label && svg("text", text, label),
     );
   });
   const frame = { x: 1, y: 1, width: MAP_WIDTH - 2, height: height - 2, rx: 12 };

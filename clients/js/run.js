@@ -4,12 +4,14 @@ import { nullOn, profilePath } from "./api.js";
 
 export class Run {
   #client;
+  #path;
   #fitting;
 
   /** `fitting` is the body of the request to fit: `method` and `earlier`. */
   constructor(client, profile, fitting = {}) {
     this.profile = profile;
     this.#client = client;
+    this.#path = profilePath(profile);
     this.#fitting = fitting;
   }
 
@@ -32,12 +34,23 @@ export class Run {
     return this.#client.fit(this.profile, this.#fitting);
   }
 
-  cancel() {
-    return this.#post("calibrations/cancel").catch(nullOn("not_found"));
+  /** If `work` throws, the run is discarded, and the person's screen and active model are put back. */
+  async undoneOnFailure(work) {
+    const client = this.#client;
+    const before = await client.request("GET", this.#path).catch(nullOn("not_found"));
+    const { model } = await client.status();
+    try {
+      return await work();
+    } catch (error) {
+      await this.#post("calibrations/cancel");
+      if (before?.screen) await client.request("PUT", this.#path, { screen: before.screen });
+      if (model?.profile === this.profile) await client.request("PUT", "/v1/active-model", { id: model.id });
+      throw error;
+    }
   }
 
   #post(path, body, options) {
-    return this.#client.request("POST", `${profilePath(this.profile)}/${path}`, body, options);
+    return this.#client.request("POST", `${this.#path}/${path}`, body, options);
   }
 }
 
@@ -60,17 +73,4 @@ export async function storeScreen(client, profile, { diagonal_mm, distance_mm } 
   }
   if (distance_mm && monitor.width_mm) monitor.distance_mm = distance_mm;
   await client.request("PUT", path, { screen: monitor });
-}
-
-/** Notes a person's screen and active model, and gives a function that puts both back. */
-export async function checkpoint(client, profile) {
-  const path = profilePath(profile);
-  const [before, { model }] = await Promise.all([
-    client.request("GET", path).catch(nullOn("not_found")),
-    client.status(),
-  ]);
-  return async () => {
-    if (before?.screen) await client.request("PUT", path, { screen: before.screen });
-    if (model?.profile === profile) await client.request("PUT", "/v1/active-model", { id: model.id });
-  };
 }

@@ -15,7 +15,7 @@ export const STAGE_CSS = `
   .panel { position: absolute; inset: 0; display: grid; place-items: center; padding: 24px; overflow: auto; }
   .panel > div { display: grid; gap: 16px; justify-items: center; text-align: center; }
   h1 { margin: 0; font-size: 30px; font-weight: 650; letter-spacing: -0.02em; line-height: 1.2; }
-  p { margin: 0; max-width: 36em; color: #a9b5c3; }
+  p { margin: 0; max-width: 40em; text-wrap: balance; color: #a9b5c3; }
   .advice { min-height: 1.5em; color: #ffc566; }
   .advice.fine { color: #5fe0b7; }
 
@@ -51,7 +51,7 @@ export const STAGE_CSS = `
   .error-map { width: min(86vw, 760px); max-height: 44vh; }
   dl { display: flex; flex-wrap: wrap; gap: 8px 44px; justify-content: center; margin: 0; }
   dt { color: #a9b5c3; font-size: 14px; }
-  dd { margin: 0; font-size: 24px; font-weight: 600; font-variant-numeric: tabular-nums; }
+  dd { margin: 0; font-size: 24px; font-weight: 600; }
   dd small { display: block; color: #a9b5c3; font-size: 13px; font-weight: 400; }
-  .legend { font-size: 13px; }
+  .legend { max-width: none; font-size: 13px; }
 `;

@@ -1,16 +1,18 @@
 /** The overlay on which targets are shown: it covers any page, in full screen where the browser allows. */
 
 import { GazedError } from "./api.js";
-import { html, styleSheet } from "./dom.js";
+import { DemoEye } from "./demo-eye.js";
+import { html, stageIsOpen, styleSheet } from "./dom.js";
 import { STAGE_CSS } from "./stage-style.js";
 import { toScreen, toViewport } from "./viewport.js";
 
 const GLIDE_MS = 300;
+const READING_MS = 1500;
 const FULL_SCREEN_WAIT_MS = 1500;
 
 /** Runs `work` on a new stage, and always takes the stage down. */
 export async function withStage(client, { fullscreen = true }, work) {
-  if (document.querySelector("gazed-stage")) throw new GazedError("conflict", "Targets are already being shown.");
+  if (stageIsOpen()) throw new GazedError("conflict", "Targets are already being shown.");
   const host = document.documentElement.appendChild(html("gazed-stage"));
   const entering = fullscreen && !document.fullscreenElement;
   let stage;
@@ -48,12 +50,11 @@ class Stage {
     this.#panel,
   );
   #point = null;
-  #simulated;
-  #steering = null;
+  #demoEye;
 
   constructor(client, host, simulated) {
     this.client = client;
-    this.#simulated = simulated;
+    this.#demoEye = simulated ? new DemoEye(client) : null;
     const root = host.attachShadow({ mode: "open" });
     root.adoptedStyleSheets = [styleSheet(STAGE_CSS)];
     root.append(this.dialog);
@@ -74,8 +75,7 @@ class Stage {
   async close() {
     this.cancel();
     this.dialog.close();
-    await this.#steering;
-    if (this.#simulated) await this.client.request("DELETE", "/v1/demo/target").catch(() => {});
+    await this.#demoEye?.lookAt(null);
   }
 
   /** The point at fractions `u`, `v` of the part of the screen that the stage covers. */
@@ -94,7 +94,7 @@ class Stage {
     this.#panel.hidden = true;
     this.target.hidden = false;
     this.target.style.translate = `${x}px ${y}px`;
-    if (this.#simulated) this.#steering ??= this.#steer();
+    this.#demoEye?.lookAt(point);
   }
 
   /** Glides the target to a point, where it starts to shrink, which draws the eye to its centre. */
@@ -126,15 +126,20 @@ class Stage {
     this.progress(0);
   }
 
-  /** Says something, and gives the key of the choice that is made. The first choice has the focus. */
+  /** Says something, and gives the key of the choice that is made. The first has the focus; `cancel` is Escape. */
   ask(title, content, choices) {
     return this.until((resolve) => {
       const buttons = Object.entries(choices).map(([key, label]) =>
-        html("button", { onclick: () => resolve(key) }, label),
+        html("button", { onclick: () => (key === "cancel" ? this.cancel() : resolve(key)) }, label),
       );
       this.say(title, ...content, html("div", { className: "choices" }, ...buttons));
       buttons[0].focus();
     });
+  }
+
+  async announce(title, text) {
+    this.say(title, text);
+    await this.wait(READING_MS);
   }
 
   wait(duration_ms) {
@@ -149,15 +154,5 @@ class Stage {
       this.signal.addEventListener("abort", () => reject(this.signal.reason), { signal: settled.signal });
       start(resolve, settled.signal);
     }).finally(() => settled.abort());
-  }
-
-  /** Keeps the demo's eye on the target, one request at a time so that they arrive in order. */
-  async #steer() {
-    let sent;
-    do {
-      sent = this.#point;
-      await this.client.request("PUT", "/v1/demo/target", sent).catch(() => {});
-    } while (this.#point && this.#point !== sent && !this.signal.aborted);
-    this.#steering = null;
   }
 }

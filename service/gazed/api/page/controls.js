@@ -78,5 +78,5 @@ export function redrawList(list, children) {
 }
 
 export function dateOf(t) {
-  return new Date(t * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return html("time", {}, new Date(t * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }));
 }

@@ -8,9 +8,10 @@ export function mountLearning({ client }) {
     const clicks = learner?.clicks ?? 0;
     setText(
       "refit",
-      clicks ? `Refit with ${clicks} ${clicks === 1 ? "click" : "clicks"}` : "Click on what you look at",
+      clicks ? `Refit with ${clicks} ${clicks === 1 ? "click" : "clicks"}` : "Click the field to add samples",
     );
     byId("refit").hidden = !learner;
+    byId("refit").disabled = !clicks;
     byId("field").classList.toggle("learning", Boolean(learner));
   };
   byId("learn").onchange = action(async ({ target: box }) => {
@@ -22,6 +23,7 @@ export function mountLearning({ client }) {
   });
   byId("refit").onclick = action(async () => {
     const model = await learner.fit();
+    byId("learn").focus();
     notify(`Refitted on ${model.fitted_on.targets} targets.`);
     showClicks();
   });

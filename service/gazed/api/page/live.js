@@ -2,8 +2,9 @@
 
 import { adviceFor } from "/advice.js";
 import { nullOn } from "/api.js";
-import { html } from "/dom.js";
-import { figure, latestValidation } from "/result.js";
+import { DemoEye } from "/demo-eye.js";
+import { html, stageIsOpen } from "/dom.js";
+import { figure, validatedError } from "/result.js";
 import { action, byId, notify, notifyFailure, setText } from "./controls.js";
 import { Trail } from "./trail.js";
 
@@ -31,7 +32,7 @@ export function mountLive(station) {
     if (gaze.valid) lastValid = gaze;
     const age_ms = performance.now() - client.pageTime(gaze.t);
     delay_ms = 0.9 * (delay_ms ?? age_ms) + 0.1 * age_ms;
-    if (!byId("live").hidden && !document.querySelector("gazed-stage")) trail.add(gaze);
+    if (!byId("live").hidden && !stageIsOpen()) trail.add(gaze);
   });
 
   station.on("status", () => {
@@ -55,6 +56,11 @@ export function mountLive(station) {
   client.on("model", reload);
   client.on("hello", reload);
   station.on("show live", reload);
+
+  const demoEye = new DemoEye(client);
+  const steer = (point) => station.status?.source.kind === "demo" && demoEye.lookAt(point);
+  byId("field").onpointermove = (event) => steer(client.toScreen(event));
+  byId("field").onpointerleave = () => steer(null);
 
   byId("validate").onclick = action(() => client.validate().finally(reload));
   byId("drift").onclick = action(async () => {
@@ -87,13 +93,10 @@ function showReason([title = "", text = "", remedy = ""]) {
 }
 
 function showModel(model) {
-  const validation = latestValidation(model);
+  const validated = validatedError(model);
   setText("live-model", model ? `${model.profile} · no. ${model.id}` : "None");
-  setText("live-error-name", validation ? "Validated error" : "Calibration error");
-  const error = validation
-    ? `${figure(validation, "accuracy")} · ${validation.verdict.grade}`
-    : model && figure(model.error, "mean");
-  setText("live-error", error ?? "–");
+  setText("live-error-name", validated ? "Validated error" : "Calibration error");
+  setText("live-error", validated ?? (model ? figure(model.error, "mean") : "–"));
   byId("live-actions").disabled = !model;
   byId("undo-drift").hidden = !model?.parent;
 }

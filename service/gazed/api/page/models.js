@@ -2,7 +2,7 @@
 
 import { profilePath } from "/api.js";
 import { html } from "/dom.js";
-import { calibrationMap, figure, latestValidation, validationMap } from "/result.js";
+import { calibrationMap, figure, latestValidation, validatedError, validationMap } from "/result.js";
 import {
   action,
   button,
@@ -68,7 +68,7 @@ export function mountModels(station) {
       [model.method, model.parent && "drift corrected", model.simulated && "simulated"].filter(Boolean).join(", "),
       String(model.fitted_on.targets),
       figure(model.error, "mean"),
-      validation ? `${figure(validation, "accuracy")} · ${validation.verdict.grade}` : "–",
+      validatedError(model) ?? "–",
     ];
     const buttons = [
       !model.active && button("Use", activate),

@@ -1,5 +1,7 @@
 /** The camera's picture with the eyes marked. It is fetched only while someone can see it. */
 
+import { stageIsOpen } from "/dom.js";
+
 const FRAME_MS = 70;
 
 export async function mountPreviews(station) {
@@ -7,7 +9,7 @@ export async function mountPreviews(station) {
   for (;;) {
     const due = new Promise((resolve) => setTimeout(resolve, FRAME_MS));
     const canvas = canvases.find((candidate) => candidate.offsetParent);
-    if (canvas && !document.hidden && !document.querySelector("gazed-stage")) await draw(canvas, station);
+    if (canvas && !document.hidden && !stageIsOpen()) await draw(canvas, station);
     await due;
   }
 }

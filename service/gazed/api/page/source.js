@@ -48,10 +48,8 @@ export function mountSource(station) {
 
   station.on("status", () => {
     const source = station.status?.source;
-    const idle = source?.kind === "push" && source.state !== "running";
-    const waiting = camera ? "Starting the camera…" : "No picture yet. Use this browser's camera.";
     const { text, fine } = adviceFor(station.status);
-    setText("advice", idle ? waiting : text);
+    setText("advice", camera && source?.state === "waiting" ? "Starting the camera…" : text);
     byId("advice").classList.toggle("fine", fine);
     byId("start-camera").classList.toggle("primary", source?.state !== "running");
     byId("demo-banner").hidden = source?.kind !== "demo";
