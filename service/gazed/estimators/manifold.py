@@ -1,72 +1,88 @@
-"""The default method: sum-to-one weights over all samples, on features that ignore light and crop jitter."""
+"""The default method: sum-to-one weights over all samples, on features that ignore light and crop jitter.
 
-import cv2
+It departs from Tan, Kriegman and Ahuja (2002); `docs/estimator.md` says how and why.
+"""
+
+from dataclasses import asdict
+
 import numpy as np
 
 from gazed.arrays import Floats, NamedArrays
 from gazed.errors import CalibrationError
+from gazed.estimators.appearance import Appearance
+from gazed.estimators.confidence import Confidence
 from gazed.estimators.estimator import Estimate, Fit
-from gazed.estimators.features import WIDTH, describe, working_image
+from gazed.estimators.features import HEIGHT, LENGTH, VIEWS, WIDTH, working_images
+from gazed.estimators.kernel import Kernel, Readout
+from gazed.estimators.nuisance import tangents
+from gazed.estimators.pose import TERMS, calibrated_range, head_pose
+from gazed.estimators.rows import Rows
+from gazed.estimators.wrong_labels import krige_without_wrong
 from gazed.eyes import Eyes
-from gazed.rigs.landmarks import eye_span
 from gazed.sample import Examples
 
-VERSION = 1
-_RIDGE = 0.003
-
-
-def _features(eyes: Eyes) -> Floats:
-    span = eye_span(eyes.landmarks) if len(eyes.landmarks) else np.array([1.0, 0, 0])
-    yaw = 6 * span[2] / np.linalg.norm(span)
-    return np.concatenate([*(describe(working_image(patch)) for patch in eyes.patches), [yaw]])
-
-
-def _nuisances(patch: Floats) -> list[Floats]:
-    image = working_image(patch)
-    ramps = [np.linspace(-0.06, 0.06, WIDTH), np.linspace(-0.06, 0.06, len(image))[:, None]]
-    changes = [0.15 * (cv2.GaussianBlur(image, (0, 0), 1) - image), *(image * ramp for ramp in ramps)]
-    pairs = [
-        (np.float32(np.maximum(image + change, 0)), np.float32(np.maximum(image - change, 0))) for change in changes
-    ]
-    pairs += [(working_image(patch, (x, y)), working_image(patch, (-x, -y))) for x, y in ((0.5, 0), (0, 0.5))]
-    pairs.append((working_image(patch, zoom=1.02), working_image(patch, zoom=0.98)))
-    return [(describe(more) - describe(less)) / 2 for more, less in pairs]
+VERSION = 2
+_TYPICAL_FRAMES = 18
 
 
 def fit(examples: Examples) -> Fit:
-    features = np.array([_features(eyes) for eyes in examples.eyes])
-    count, mean = len(features), features.mean(axis=0)
-    centred = features - mean
-    spread = np.sqrt((centred[:, :-1] ** 2).sum(axis=1).mean())
-    if spread < 1e-6:
+    rows = Rows.of(examples)
+    eyes = [examples.eyes[frame] for frame in rows.frames]
+    images, poses = np.array([working_images(frame) for frame in eyes]), np.array([head_pose(frame) for frame in eyes])
+    appearance, features = Appearance.learn(images, rows.frame_weights)
+    deviations = rows.average(features) - appearance.mean
+    if np.vecdot(deviations, deviations).mean() < 1e-8:
         raise CalibrationError("The eyes look the same at every target. Calibrate again, and follow the targets.")
-    chosen = [examples.eyes[row] for row in np.unique(np.linspace(0, count - 1, 30).astype(int))]
-    duals = []
-    for eye, part in enumerate(np.split(centred[:, :-1], len(chosen[0].patches), axis=1)):
-        noise = np.concatenate([_nuisances(eyes.patches[eye]) for eyes in chosen]).astype(float)
-        noise *= 100 / spread / np.sqrt(len(chosen))
-        duals.append(part - np.linalg.solve(noise @ noise.T + np.eye(len(noise)), noise @ part.T).T @ noise)
-    dual = np.hstack(duals)
-    dual = np.hstack([dual * count / (dual * centred[:, :-1]).sum(), centred[:, -1:]])
-    system = np.ones((count + 1, count + 1))
-    system[:-1, :-1], system[-1, -1] = dual @ centred.T + _RIDGE * np.eye(count), 0
-    inverse = np.linalg.inv(system)
-    weights = inverse[:, :-1] @ examples.targets_px
-    left_out_px = examples.targets_px.copy()
-    for group in np.unique(examples.groups):
-        rows = np.flatnonzero(examples.groups == group)
-        left_out_px[rows] -= np.linalg.solve(inverse[np.ix_(rows, rows)], weights[rows])
-    slope = dual.T @ weights[:-1]
-    return Fit({"slope": slope, "offset": weights[-1] - mean @ slope}, left_out_px, np.zeros(count, dtype=bool))
+
+    firsts, row_poses = rows.frames[rows.firsts], rows.average(poses)
+    changes = tangents(appearance, images[rows.typical(_TYPICAL_FRAMES)])
+    kernel = Kernel(deviations, row_poses, examples.runs[firsts], rows.weights, changes)
+    targets_px = rows.average(examples.targets_px[rows.frames])
+    kriging, wrong = krige_without_wrong(
+        kernel.matrices, targets_px, examples.groups[firsts], rows.looks, examples.samples[firsts]
+    )
+    readout = kernel.readout(kriging.weights, kriging.offset)
+
+    # A row's mean is less noisy than its frames, so each frame adds its own distance from that mean.
+    fitted_px = np.array([readout.gaze_px(f - appearance.mean, pose) for f, pose in zip(features, poses, strict=True)])
+    left_out_px = np.full_like(examples.targets_px, np.nan)
+    left_out_px[rows.frames] = fitted_px + (kriging.left_out - rows.average(fitted_px))[rows.row_of]
+    set_aside = np.isin(examples.samples, examples.samples[rows.frames[wrong[rows.row_of]]])
+
+    kept = ~set_aside[rows.frames]
+    misses_px = np.linalg.norm(left_out_px - examples.targets_px, axis=1)[rows.frames]
+    typical, looks = rows.typical(_TYPICAL_FRAMES, ~wrong), int(rows.looks[-1]) + 1
+    confidence = Confidence.learn(features, examples.groups[rows.frames], misses_px, kept, typical, looks)
+    arrays = asdict(appearance) | asdict(readout) | asdict(confidence) | {"pose_range": calibrated_range(poses[kept])}
+    return Fit(arrays, left_out_px, set_aside)
 
 
 class Manifold:
     def __init__(self, arrays: NamedArrays) -> None:
-        self._slope, self._offset = arrays["slope"], arrays["offset"]
+        eyes, spanning = len(arrays["mean"]), arrays["basis"].shape[1:2]
+
+        def checked(name: str, *shape: int) -> Floats:
+            if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+                raise ValueError(f"The array {name} does not belong to a manifold model.")
+            return arrays[name]
+
+        self._appearance = Appearance(checked("filters", eyes, 3, HEIGHT * WIDTH), checked("mean", eyes, VIEWS, LENGTH))
+        self._readout = Readout(
+            checked("slopes", 2, 1 + TERMS, eyes * VIEWS * LENGTH),
+            checked("offsets", 2, 1 + TERMS),
+            checked("mean_pose", TERMS),
+        )
+        self._confidence = Confidence(
+            checked("basis", eyes, *spanning, VIEWS * LENGTH), checked("error_px"), checked("unfamiliar")
+        )
+        self._least_pose, self._most_pose = checked("pose_range", 2, TERMS)
 
     def estimate(self, eyes: Eyes) -> Estimate:
-        x_px, y_px = _features(eyes) @ self._slope + self._offset
-        return Estimate(float(x_px), float(y_px))
+        images, pose = working_images(eyes), head_pose(eyes)
+        features = self._appearance.features(images, self._appearance.centres(images))
+        x_px, y_px = self._readout.gaze_px(features - self._appearance.mean, pose).tolist()
+        head_moved = bool(((pose < self._least_pose) | (pose > self._most_pose)).any())
+        return Estimate(x_px, y_px, *self._confidence.judge(features), head_moved)
 
 
 load = Manifold

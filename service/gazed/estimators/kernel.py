@@ -1,0 +1,92 @@
+"""How alike two rows are, for each screen axis. It is linear in the eyes' features, so a fit folds into one matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gazed.arrays import Floats, Integers
+from gazed.estimators.nuisance import discount
+from gazed.estimators.pose import PITCH, TERMS, YAW
+
+# Each of these is a variance, where the eyes' appearance has 1.
+_VIEW_SHARES = np.array([0.55, 0.45], dtype=np.float32)
+_IRIS_SHIFT = 0.1
+_POSE_ALONE = np.zeros((2, TERMS))
+_POSE_ALONE[0, YAW], _POSE_ALONE[1, PITCH] = 6.0**2, 1.0
+_POSE_WITH_EYES = 2.5**2
+_SITTING_ALONE, _SITTING_WITH_EYES = 0.1, 0.1
+
+_TOGETHER = 0.75
+"""The correlation between the eyes: they go up and down alike, and sideways against each other's mirror image."""
+
+
+@dataclass(frozen=True, slots=True)
+class Readout:
+    """A fitted map from features to gaze, whose every coefficient changes linearly with the head's pose.
+
+    Attributes:
+        slopes: (2, 1 + TERMS, all features) for x and y: at the mean pose, and for each term of the pose.
+        offsets: (2, 1 + TERMS) likewise.
+        mean_pose: (TERMS,).
+    """
+
+    slopes: Floats
+    offsets: Floats
+    mean_pose: Floats
+
+    def gaze_px(self, deviations: Floats, pose: Floats) -> Floats:
+        """(2,) from one frame's features less their mean, and its pose."""
+        terms = self.slopes @ deviations.ravel() + self.offsets
+        gaze_px: Floats = terms[:, 0] + terms[:, 1:] @ (pose - self.mean_pose)
+        return gaze_px
+
+
+class Kernel:
+    """The kernel of n rows.
+
+    Args:
+        deviations: (n, eyes, VIEWS, LENGTH) features less their mean.
+        poses: (n, TERMS).
+        runs: (n,) each row's sitting.
+        weights: (n,) each row's share in a mean.
+        tangents: from `nuisance.tangents`.
+
+    Attributes:
+        matrices: (2, n, n) for x and for y.
+    """
+
+    def __init__(
+        self, deviations: Floats, poses: Floats, runs: Integers, weights: Floats, tangents: tuple[Floats, Floats]
+    ) -> None:
+        self._mean_pose = weights @ poses
+        self._poses, self._latest = poses - self._mean_pose, runs == runs.max()
+        self._duals = _duals(deviations, weights, *tangents)
+        same_run = runs[:, None] == runs
+        gains = 1 + _SITTING_WITH_EYES * (same_run - 1) + _POSE_WITH_EYES * self._poses @ self._poses.T
+        alone = _SITTING_ALONE * same_run + self._poses * _POSE_ALONE[:, None] @ self._poses.T
+        self.matrices: Floats = self._duals @ deviations.reshape(len(runs), -1).T * gains + alone
+
+    def readout(self, weights: Floats, offset: Floats) -> Readout:
+        """Fold kriging's (2, n) weights and (2,) offset, for frames of the latest sitting."""
+        gains = np.vstack([1 + _SITTING_WITH_EYES * (self._latest - 1), _POSE_WITH_EYES * self._poses.T])
+        slopes = (gains * weights[:, None]).astype(np.float32) @ self._duals
+        offsets = [offset + _SITTING_ALONE * weights @ self._latest, weights @ self._poses * _POSE_ALONE]
+        return Readout(slopes, np.column_stack(offsets), self._mean_pose)
+
+
+def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats) -> Floats:
+    """(2, n, all features) vectors whose product with a frame's deviations is its likeness to each row."""
+    spread = float(weights @ np.vecdot(deviations, deviations).sum(axis=1).mean(axis=1))
+    rows, iris = np.split(discount(np.concatenate([deviations, iris]), nuisances, spread), [-2])
+    rows *= (_VIEW_SHARES / (weights @ np.vecdot(rows, deviations).sum(axis=1)))[:, None]
+    shifts = np.vecdot(iris[:, None], deviations).sum(axis=2)
+    iris *= (_VIEW_SHARES / np.sqrt(weights @ shifts**2))[:, None, :, None]
+
+    flat, iris = deviations.reshape(len(rows), -1), iris.reshape(2, -1)
+    other_eye = _TOGETHER * (rows.shape[1] - 1) * rows[:, ::-1]
+    duals = np.array([rows - other_eye, rows + other_eye]).reshape(2, *flat.shape)
+    duals /= (np.vecdot(duals, flat) @ weights)[:, None, None]
+    # How far the irises have moved needs no labels, and is nearly linear in gaze: a prior for sparse samples.
+    for dual, direction, shift in zip(duals, iris, iris @ flat.T, strict=True):
+        dual += np.outer(_IRIS_SHIFT * shift / (weights @ shift**2), direction)
+    return duals
