@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from service import Service
+
 for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
 
@@ -14,3 +16,18 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the recordings in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def serve():
+    """Starts real services, as `serve("demo")`, and stops them after the test."""
+    started = []
+
+    def start(*arguments, **options):
+        started.append(Service(*arguments, **options))
+        return started[-1]
+
+    yield start
+    for service in started:
+        service.stop()
+        assert "Traceback" not in service.log or service.expects_traceback, service.log

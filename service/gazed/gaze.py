@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Reason = Literal["no_face", "blink", "uncalibrated", "camera_changed", "unfamiliar"]
+Reason = Literal["no_face", "blink", "uncalibrated", "camera_changed", "unfamiliar", "fault"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
 """Frame to eyes to gaze to events: the same steps for a live camera, a video and a list of stills."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gazed.events import Event
 from gazed.eyes import Eyes
 from gazed.frame import Frame
 from gazed.gaze import Gaze
 from gazed.model.model import Model
+from gazed.rigs.pupils import Pupil, PupilFinder
 from gazed.rigs.rig import Rig
 from gazed.screen import ANY_SCREEN, Screen
 from gazed.signals.blinks import BlinkDetector
@@ -19,17 +20,23 @@ class Reading:
 
     gaze: Gaze
     eyes: Eyes | None
-    events: list[Event]
+    events: list[Event] = field(default_factory=list)
+    pupils: list[Pupil] = field(default_factory=list)
 
     @property
-    def open_eyes(self) -> Eyes | None:
-        return None if self.gaze.reason == "blink" else self.eyes
+    def pupils_by_side(self) -> dict[str, Pupil | None]:
+        """The person's own left and right. A face shows its right eye first; a single eye counts as the left."""
+        is_face = self.eyes is not None and len(self.eyes.landmarks) > 0
+        left, right, *_ = *(self.pupils[::-1] if is_face else self.pupils), None, None
+        return {"left": left, "right": right}
 
 
 class Pipeline:
     """Reads the frames of one source, in order."""
 
     def __init__(self, rig: Rig) -> None:
+        self.pupil_finder: PupilFinder | None = None
+        """Set it to have pupils found too, which costs more than all the rest."""
         self._rig = rig
         self._blinks = BlinkDetector()
         self._fixations = FixationDetector()
@@ -44,18 +51,22 @@ class Pipeline:
 
     def read_still(self, frame: Frame) -> Reading:
         eyes = self._rig.find(frame)
-        return Reading(self._gaze(frame.t, eyes, still=True), eyes, [])
+        pupils = self.pupil_finder.find(eyes) if eyes and self.pupil_finder else []
+        return Reading(self._gaze(frame.t, eyes, still=True), eyes, pupils=pupils)
 
     def read(self, frame: Frame) -> Reading:
         eyes = self._rig.follow(frame)
         closed, blink = self._blinks.update(frame.t, eyes)
         gaze = Gaze(frame.t, "blink") if eyes and closed else self._gaze(frame.t, eyes, still=False)
+        pupils = self.pupil_finder.follow(eyes) if eyes and self.pupil_finder and not closed else []
         screen = self._screen or ANY_SCREEN
-        if gaze.x is None or gaze.y is None:
+        if closed:
+            events = self._fixations.finish(self._blinks.start_t)  # A fixation may bridge a lost frame, not a blink.
+        elif gaze.x is None or gaze.y is None:
             events = self._fixations.update(frame.t, None, None)
         else:
             events = self._fixations.update(frame.t, gaze.x * screen.width_px, gaze.y * screen.height_px)
-        return Reading(gaze, eyes, [blink, *events] if blink else events)
+        return Reading(gaze, eyes, [blink, *events] if blink else events, pupils)
 
     def finish(self) -> list[Event]:
         """The events still going on when the frames end."""

@@ -35,11 +35,16 @@ class Screen:
     def has_shape_of(self, other: "Screen") -> bool:
         return same_shape((self.width_px, self.height_px), (other.width_px, other.height_px))
 
+    def is_another(self, other: "Screen") -> bool:
+        """Whether these are two screens, and not one at two resolutions or distances."""
+        resized = self.width_mm and other.width_mm and not math.isclose(self.width_mm, other.width_mm, rel_tol=0.1)
+        return bool(resized) or not self.has_shape_of(other)
+
     @property
     def mm_per_px(self) -> Floats | None:
         """(2,) a pixel's width and height; None unless the geometry is complete."""
         if self.width_mm and self.height_mm and self.distance_mm:
-            return np.array([self.width_mm, self.height_mm]) / self.size_px
+            return np.array([self.width_mm / self.width_px, self.height_mm / self.height_px])
         return None
 
     def mean_error_deg(self, errors_px: Floats) -> float | None:

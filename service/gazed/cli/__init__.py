@@ -9,6 +9,7 @@ from gazed import __version__
 from gazed.cli.doctor import doctor
 from gazed.cli.evaluate import evaluate
 from gazed.cli.events import events
+from gazed.cli.export import export, recordings, report
 from gazed.cli.fit import fit
 from gazed.cli.serve import demo, serve
 from gazed.cli.track import track
@@ -21,7 +22,7 @@ _QUIET = {"OPENCV_LOG_LEVEL": "OFF", "OPENCV_FFMPEG_LOGLEVEL": "-8"}
 
 
 @click.group(
-    commands=[serve, demo, fit, track, evaluate, events, doctor],
+    commands=[serve, demo, fit, track, evaluate, events, recordings, export, report, doctor],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 110},
 )
 @click.version_option(__version__, prog_name="gazed")

@@ -35,11 +35,14 @@ def events(table: Path, screen: Screen, out: Path) -> None:
     keep_inputs([table], [out])
     times, points_px, reasons = read_gaze(table)
     detector = FixationDetector()
-    rows = zip(times.tolist(), *points_px.T.tolist(), strict=True)
+    rows = zip(reasons, times.tolist(), *points_px.T.tolist(), strict=True)
     progress = tqdm(rows, "Finding events", len(times), unit=" samples", delay=0.5, disable=None)
-    found = [event for row in progress for event in detector.update(*row)] + detector.finish()
-    for reason, run in groupby(range(len(times)), key=reasons.__getitem__):
-        if reason == "blink":
-            closed = list(run)
-            found.append(Event("blink", float(times[closed[0]]), float(times[closed[-1]])))
+    found: list[Event] = []
+    for closed, run in groupby(progress, key=lambda row: row[0] == "blink"):
+        if closed:
+            closed_times = [t for _, t, *_ in run]
+            found += [*detector.finish(), Event("blink", closed_times[0], closed_times[-1])]
+        else:
+            found += (event for _, *sample in run for event in detector.update(*sample))
+    found += detector.finish()
     click.echo(f"Wrote {write_events(out, found, screen)} events to {out}.")

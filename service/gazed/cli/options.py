@@ -13,7 +13,7 @@ INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
-class Size(click.ParamType):
+class Size(click.ParamType):  # type: ignore[type-arg]
     """Width by height, as in 1920x1080."""
 
     name = "WxH"
@@ -63,7 +63,8 @@ def screen_options(*, required: bool) -> Callable[[Command], Command]:
 
             if (screen_mm is None) != (distance_mm is None) or (screen_mm and not screen):
                 raise click.UsageError("Errors in degrees need all of --screen, --screen-mm and --distance-mm.")
-            command(screen=Screen(*screen, *(screen_mm or (None, None)), distance_mm) if screen else None, **rest)
+            width_mm, height_mm = screen_mm or (None, None)
+            command(screen=Screen(*screen, width_mm, height_mm, distance_mm) if screen else None, **rest)
 
         return with_screen
 

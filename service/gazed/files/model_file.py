@@ -89,7 +89,7 @@ def read_model(path: Path, name: str | None = None) -> ModelFile:
         model = restore_model(manifest.model, arrays, lambda: samples)
         for eyes in frames[:1]:
             gaze = model.gaze(0.0, eyes, model.info.screen, still=True)
-            if not np.isfinite([gaze.x, gaze.y]).all():
+            if not np.isfinite(np.array([gaze.x, gaze.y], dtype=float)).all():
                 raise ValueError("its fit gives no gaze")
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0][:200]

@@ -26,6 +26,7 @@ def check_pixels(width: float, height: float, name: str) -> None:
 
 def decode_picture(data: bytes, name: str = "The picture") -> Pixels:
     """An upright 8-bit grey or BGR image, without alpha. `name` begins any error message."""
+    _check_bytes(len(data), name)
     broken = InputError(f"{name} is not a whole JPEG, PNG, BMP, TIFF, WebP or PGM picture. Save or send it again.")
     try:
         size = Image.open(io.BytesIO(data), formats=_FORMATS).size
@@ -38,12 +39,18 @@ def decode_picture(data: bytes, name: str = "The picture") -> Pixels:
     if image.dtype == np.uint16:
         # Machine-vision cameras fill only the low 10, 12 or 14 bits.
         bits = next(bits for bits in _SENSOR_BITS if int(image.max()) < 1 << bits)
-        image = image >> (bits - 8)
+        return (image // 2 ** (bits - 8)).astype(np.uint8)
     return image.astype(np.uint8, copy=False)
 
 
 def read_picture(path: Path) -> Pixels:
     try:
+        _check_bytes(path.stat().st_size, str(path))
         return decode_picture(path.read_bytes(), str(path))
     except OSError as error:
         raise InputError(f"Cannot read the picture {path}: {error.strerror}. Check its path.") from None
+
+
+def _check_bytes(size: int, name: str) -> None:
+    if size > limits.FRAME_BYTES:
+        raise LimitError(f"{name} has {size:,} bytes, and the limit is {limits.FRAME_BYTES:,}. Save it as JPEG.")

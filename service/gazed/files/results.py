@@ -9,9 +9,13 @@ from typing import Any
 from gazed.events import Event
 from gazed.files.output import replacing
 from gazed.gaze import Gaze
+from gazed.pipeline import Reading
+from gazed.rigs.pupils import direction_of
 from gazed.screen import ANY_SCREEN, Screen
 
 GAZE_COLUMNS = ["frame", "t", "valid", "reason", "x", "y", "x_px", "y_px", "error_px", "radius90_px", "head_moved"]
+_EYE_CELLS = ("pupil_x", "pupil_y", "eye_x", "eye_y", "offset_x", "offset_y")
+EYE_COLUMNS = [*(f"{side}_{cell}" for side in ("left", "right") for cell in _EYE_CELLS), "direction"]
 EVENT_COLUMNS = ["type", "start_t", "end_t", "duration_s", "x", "y", "x_px", "y_px", "amplitude_px"]
 
 
@@ -27,6 +31,14 @@ def gaze_row(frame: int, gaze: Gaze) -> list[object]:
     pixels = (rounded(value, 2) for value in (gaze.x_px, gaze.y_px, gaze.error_px, gaze.radius90_px))
     place = [rounded(gaze.x, 6), rounded(gaze.y, 6), *pixels]
     return [frame, gaze.t, _flag(gaze.valid), gaze.reason, *place, _flag(gaze.head_moved)]
+
+
+def eye_cells(reading: Reading) -> list[object]:
+    cells: list[object] = []
+    for pupil in reading.pupils_by_side.values():
+        values = (*pupil.pupil, *pupil.eye_centre, *pupil.offset) if pupil else [None] * len(_EYE_CELLS)
+        cells += (rounded(value, 3) for value in values)
+    return [*cells, direction_of(reading.pupils) if reading.pupils else None]
 
 
 def event_fields(event: Event, screen: Screen | None) -> dict[str, float | None]:

@@ -66,7 +66,7 @@ class Model:
         return Model(self.info.model_copy(update={"offset": (x + dx, y + dy)}), self.arrays)
 
     def gaze(self, t: float, eyes: Eyes, screen: Screen | None, *, still: bool = False) -> Gaze:
-        """Gaze for open eyes, with pixels on `screen`. A doubtful still stays valid; a doubtful video frame does not."""
+        """Gaze for open eyes, with pixels on `screen`. Unlike a video's frame, a doubtful still stays valid."""
         info, fitted_for = self.info, self._fitted_for
         if len(eyes.patches) != info.eye_count:
             raise InputError(

@@ -21,6 +21,11 @@ class RigSettings:
     threshold: int | None = None
     region_px: int | None = None
 
+    def __str__(self) -> str:
+        """As it is typed after `--rig`."""
+        chosen = {"--threshold": self.threshold, "--region-px": self.region_px}
+        return " ".join([self.name, *(f"{flag} {value}" for flag, value in chosen.items() if value)])
+
 
 class Rig(Protocol):
     """Finds eyes in pictures. An instance belongs to one thread."""

@@ -1,0 +1,77 @@
+"""The parts of `gazed track`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from gazed.arrays import Floats
+from gazed.errors import InputError, NoEyesError
+from gazed.files.lists import read_images
+from gazed.files.pictures import read_picture
+from gazed.files.saved_video import SavedVideo, is_saved_video
+from gazed.files.video import Video
+from gazed.frame import Frame
+from gazed.model.model import Model
+from gazed.pipeline import Pipeline, Reading
+from gazed.rigs import make_rig
+from gazed.rigs.marking import Ellipse
+from gazed.rigs.pupils import PupilFinder
+from gazed.rigs.rig import RigSettings
+
+
+def rig_for(model: Model | None, chosen: RigSettings | None) -> RigSettings:
+    if model is None:
+        return chosen or RigSettings()
+    if chosen not in (None, model.info.rig, RigSettings(model.info.rig.name)):
+        raise InputError(f"The model is for the rig {model.info.rig}, not {chosen}. Leave out --rig, or fit another.")
+    return model.info.rig
+
+
+def pupil_finder(
+    picture: Path | None, ellipse: tuple[float, float, float, float] | None, rig: RigSettings, networks: Path | None
+) -> PupilFinder:
+    if picture is None:
+        return PupilFinder()
+    if eyes := make_rig(rig, networks).find(Frame(read_picture(picture))):
+        return PupilFinder(eyes, Ellipse(*ellipse) if ellipse else None)
+    raise NoEyesError(f"The {rig.name} rig finds no eyes in {picture}. Choose a picture like the frames.")
+
+
+def readings(source: Path, pipeline: Pipeline, *, stills: bool) -> Iterator[Reading]:
+    if stills:
+        images = read_images(source)
+        results, length = map(pipeline.read_still, images), len(images) or None
+    elif is_saved_video(source):
+        results, length = map(pipeline.read, SavedVideo(source)), None
+    else:
+        video = Video.from_file(source)
+        results, length = map(pipeline.read, video), video.length
+    yield from tqdm(results, "Tracking", length, unit=" frames", delay=0.5, disable=None)
+
+
+class EyePlot:
+    """Gathers what figures 3 and 4 of Betke and Kawai (1999) show."""
+
+    def __init__(self) -> None:
+        self._times: list[float] = []
+        self._offsets: list[Floats] = []
+        self._clearest: Reading | None = None
+
+    def add(self, reading: Reading) -> None:
+        self._times.append(reading.gaze.t)
+        self._offsets.append(np.mean([pupil.offset for pupil in reading.pupils] or [np.full(2, np.nan)], axis=0))
+        if reading.pupils and (self._clearest is None or _match(reading) > _match(self._clearest)):
+            self._clearest = reading
+
+    def save(self, path: Path) -> None:
+        from gazed.files.figures import plot_eyes
+
+        if self._clearest is None or self._clearest.eyes is None:
+            raise NoEyesError("No frame shows open eyes, so there is nothing to plot. Check --rig.")
+        plot_eyes(self._clearest.eyes, self._clearest.pupils, np.array(self._times), np.array(self._offsets), path)
+
+
+def _match(reading: Reading) -> float:
+    return min(pupil.match for pupil in reading.pupils)
