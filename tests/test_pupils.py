@@ -68,7 +68,7 @@ def test_a_users_ellipse_takes_the_place_of_the_automatic_one(eye):
     "numbers", [(20, 20, 110, 60), (320, 240, 2, 1), (320, 240, 900, 60), (320, 240, 110, -5), (np.nan, 240, 110, 60)]
 )
 def test_an_ellipse_that_fits_no_eye_is_refused_with_a_better_one(eye, numbers):
-    with pytest.raises(InputError, match=r"nearest eye is at about 3[12]\d,2[34]\d,"):
+    with pytest.raises(InputError, match=r"nearest eye is at about 3[12]\d 2[34]\d "):
         PupilFinder(seen(eye, 0.5, 0.5), Ellipse(*numbers))
 
 

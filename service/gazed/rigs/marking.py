@@ -66,7 +66,7 @@ def mark_with(eyes: Eyes, ellipse: Ellipse) -> list[Marking]:
         guess = (*eyes.in_frame(eye, found.pupil), scale * found.outline.a, scale * found.outline.b)
         raise InputError(
             "The ellipse fits no eye in the model picture. Give the pupil's x and y, half the eye's width and half its "
-            f"height, in that picture's pixels. The nearest eye is at about {','.join(f'{n:.0f}' for n in guess)}."
+            f"height, in that picture's pixels. The nearest eye is at about {' '.join(f'{n:.0f}' for n in guess)}."
         )
     markings[eye] = Marking(found.patch, Ellipse(centres[eye, 0], centres[eye, 1], a, b), centres[eye])
     return markings
