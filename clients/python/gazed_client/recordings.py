@@ -58,8 +58,9 @@ class Recordings(Resource):
         self._api.call("DELETE", f"/v1/recordings/{recording_id:d}")
 
     def export(self, recording_id: int, folder: File) -> builtins.list[Path]:
-        """Save gaze.csv, markers.csv, events.csv and any video.mkv in a folder. Their times are the service's."""
-        names = ["gaze.csv", "markers.csv", "events.csv", *(["video.mkv"] if self.get(recording_id)["video"] else [])]
+        """Save the tables, the details and any video in a folder. Their times are the service's."""
+        names = ["gaze.csv", "markers.csv", "events.csv", "details.json"]
+        names += ["video.mkv"] if self.get(recording_id)["video"] else []
         return [self._api.download(f"/v1/recordings/{recording_id:d}/{name}", Path(folder, name)) for name in names]
 
     def report(self, recording_id: int, file: File, stimulus: File | None = None) -> Path:

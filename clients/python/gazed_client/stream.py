@@ -7,9 +7,11 @@ import logging
 import threading
 import weakref
 from concurrent.futures import Future
-from time import perf_counter
+from contextlib import suppress
+from time import perf_counter, sleep
 from typing import Any, TypeVar
 
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import ClientConnection
 
 from gazed_client.api import Api, Json
@@ -24,6 +26,7 @@ _ASK_EVERY_S = 1.0
 _SILENCE_S = 5.0
 _RETRY_S = 0.5
 _STALE_S = 0.5
+_SPINNING_S = 0.001
 
 
 class Stream:
@@ -34,6 +37,7 @@ class Stream:
         self.screen: Json | None = None
         self._api, self._query = api, query
         self._latest: tuple[Gaze | None, float] = (None, 0.0)
+        self._polled = 0.0
         interval_s = 1 / query["rate"] if query["rate"] else 0.0
         self._fresh_s, self._silence_s = _STALE_S + interval_s, _SILENCE_S + interval_s
         self._subscriptions: weakref.WeakSet[Subscription[Any]] = weakref.WeakSet()
@@ -50,6 +54,10 @@ class Stream:
 
     @property
     def latest(self) -> Gaze | None:
+        # A loop that only polls would keep the interpreter from the reader, for 5 ms at each of its steps.
+        if perf_counter() - self._polled < _SPINNING_S:
+            sleep(0)
+        self._polled = perf_counter()
         gaze, arrived = self._latest
         return gaze if perf_counter() - arrived < self._fresh_s else None
 
@@ -135,5 +143,6 @@ class Stream:
 
 def _ask_time(socket: ClientConnection) -> float:
     asked = perf_counter()
-    socket.send(f'{{"type": "time", "id": {asked!r}}}')
+    with suppress(ConnectionClosed):  # The service's last words, which are still to be read, say why.
+        socket.send(json.dumps({"type": "time", "id": asked}))
     return asked

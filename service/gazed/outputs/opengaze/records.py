@@ -48,7 +48,7 @@ class Records:
         due = [marker.marker for marker in self._markers if marker.t <= t]
         if due:
             self._markers = deque((marker for marker in self._markers if marker.t > t), _MOST_WAITING_MARKERS)
-        return ";".join(due)[: limits.MARKER_CHARACTERS]
+        return " | ".join(due)[: limits.MARKER_CHARACTERS]
 
     def record(self, message: GazeMessage) -> Record:
         gaze = message.reading.gaze
