@@ -26,7 +26,8 @@ LENGTH = len(_DIRECTIONS) * len(_CELL_XS) * len(_CELL_YS)
 
 def bell(sigma_x: float, sigma_y: float, y: float = 0.0) -> Floats:
     """(HEIGHT, WIDTH) a Gaussian of height 1, `y` below the middle."""
-    return np.exp(-0.5 * ((XS / sigma_x) ** 2 + ((YS[:, None] - y) / sigma_y) ** 2))
+    heights: Floats = np.exp(-0.5 * ((XS / sigma_x) ** 2 + ((YS[:, None] - y) / sigma_y) ** 2))
+    return heights
 
 
 def _averages(centres: Floats, positions: Floats, sigma: float) -> Floats:

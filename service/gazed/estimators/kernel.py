@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gazed.arrays import Floats, Integers
+from gazed.arrays import Floats
 from gazed.estimators.nuisance import discount
 from gazed.estimators.pose import PITCH, TERMS, YAW
 
@@ -14,7 +14,6 @@ _IRIS_SHIFT = 0.1
 _POSE_ALONE = np.zeros((2, TERMS))
 _POSE_ALONE[0, YAW], _POSE_ALONE[1, PITCH] = 6.0**2, 1.0
 _POSE_WITH_EYES = 2.5**2
-_SITTING_ALONE, _SITTING_WITH_EYES = 0.1, 0.1
 
 _TOGETHER = 0.75
 """The correlation between the eyes: they go up and down alike, and sideways against each other's mirror image."""
@@ -47,7 +46,6 @@ class Kernel:
     Args:
         deviations: (n, eyes, VIEWS, LENGTH) features less their mean.
         poses: (n, TERMS).
-        runs: (n,) each row's sitting.
         weights: (n,) each row's share in a mean.
         tangents: from `nuisance.tangents`.
 
@@ -55,23 +53,19 @@ class Kernel:
         matrices: (2, n, n) for x and for y.
     """
 
-    def __init__(
-        self, deviations: Floats, poses: Floats, runs: Integers, weights: Floats, tangents: tuple[Floats, Floats]
-    ) -> None:
+    def __init__(self, deviations: Floats, poses: Floats, weights: Floats, tangents: tuple[Floats, Floats]) -> None:
         self._mean_pose = weights @ poses
-        self._poses, self._latest = poses - self._mean_pose, runs == runs.max()
+        self._poses = poses - self._mean_pose
         self._duals = _duals(deviations, weights, *tangents)
-        same_run = runs[:, None] == runs
-        gains = 1 + _SITTING_WITH_EYES * (same_run - 1) + _POSE_WITH_EYES * self._poses @ self._poses.T
-        alone = _SITTING_ALONE * same_run + self._poses * _POSE_ALONE[:, None] @ self._poses.T
-        self.matrices: Floats = self._duals @ deviations.reshape(len(runs), -1).T * gains + alone
+        gains = 1 + _POSE_WITH_EYES * self._poses @ self._poses.T
+        alone = self._poses * _POSE_ALONE[:, None] @ self._poses.T
+        self.matrices: Floats = self._duals @ deviations.reshape(len(poses), -1).T * gains + alone
 
     def readout(self, weights: Floats, offset: Floats) -> Readout:
-        """Fold kriging's (2, n) weights and (2,) offset, for frames of the latest sitting."""
-        gains = np.vstack([1 + _SITTING_WITH_EYES * (self._latest - 1), _POSE_WITH_EYES * self._poses.T])
+        """Fold kriging's (2, n) weights and (2,) offset."""
+        gains = np.vstack([np.ones(len(self._poses)), _POSE_WITH_EYES * self._poses.T])
         slopes = (gains * weights[:, None]).astype(np.float32) @ self._duals
-        offsets = [offset + _SITTING_ALONE * weights @ self._latest, weights @ self._poses * _POSE_ALONE]
-        return Readout(slopes, np.column_stack(offsets), self._mean_pose)
+        return Readout(slopes, np.column_stack([offset, weights @ self._poses * _POSE_ALONE]), self._mean_pose)
 
 
 def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats) -> Floats:

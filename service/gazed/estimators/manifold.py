@@ -36,7 +36,7 @@ def fit(examples: Examples) -> Fit:
 
     firsts, row_poses = rows.frames[rows.firsts], rows.average(poses)
     changes = tangents(appearance, images[rows.typical(_TYPICAL_FRAMES)])
-    kernel = Kernel(deviations, row_poses, examples.runs[firsts], rows.weights, changes)
+    kernel = Kernel(deviations, row_poses, rows.weights, changes)
     targets_px = rows.average(examples.targets_px[rows.frames])
     kriging, wrong = krige_without_wrong(
         kernel.matrices, targets_px, examples.groups[firsts], rows.looks, examples.samples[firsts]

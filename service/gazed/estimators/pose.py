@@ -11,6 +11,7 @@ from gazed.rigs.landmarks import CHIN, FOREHEAD, OUTER_CORNERS
 YAW, PITCH = 0, 1
 TERMS = 6
 _SPANS_TO_CAMERA = 6.7  # Eyes 90 mm across, at 600 mm.
+_CLOSE_VIEW = 0.25  # Radians across a picture of one eye.
 _LEEWAY = np.array([0.13, 0.13, 0.17, 0.25 / _SPANS_TO_CAMERA, 0.25 / _SPANS_TO_CAMERA, 0.12])
 
 
@@ -22,7 +23,7 @@ def head_pose(eyes: Eyes) -> Floats:
     width, height = eyes.frame_size
     if not len(eyes.landmarks):
         x, y = eyes.in_frame(0, (np.array(PATCH_SIZE) - 1) / 2).tolist()
-        return np.array([0, 0, 0, (x + 0.5) / width - 0.5, (y + 0.5) / height - 0.5, 0]) / 4
+        return np.array([0, 0, 0, ((x + 0.5) / width - 0.5) * _CLOSE_VIEW, ((y + 0.5) / height - 0.5) * _CLOSE_VIEW, 0])
     points = eyes.landmarks.tolist()
     left, right, top, chin = (points[row] for row in (*OUTER_CORNERS, FOREHEAD, CHIN))
     span = math.dist(left, right) or 1.0
