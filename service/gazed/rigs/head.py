@@ -18,40 +18,38 @@ _LEAST_TRUST = 0.3
 
 
 class Head:
+    """A face that was fitted in this image. `landmarks` are those of the last frame followed."""
+
     def __init__(self, mesh: Mesh, image: Pixels, face: Face) -> None:
         self._mesh, self._fits = mesh, 0
         self._remember(image, face)
+
+    def _remember(self, image: Pixels, face: Face) -> None:
+        self._face, self.landmarks, self._age = face, face.landmarks, 0
+        self._motion = Motion(image, face.landmarks)
 
     @property
     def box(self) -> Box:
         """Where the face was last fitted."""
         return self._face.box
 
-    @property
-    def landmarks(self) -> Floats:
-        return self._landmarks
-
     def follow(self, image: Pixels) -> bool:
         """Move the landmarks to the next frame. False if the face is gone."""
         self._age += 1
         movement = self._motion.measure(image)
         if movement:
-            self._landmarks = movement.apply(self._face.landmarks)
+            self.landmarks = movement.apply(self._face.landmarks)
             if movement.distance < _REFIT_DISTANCE and self._age < _REFIT_FRAMES:
                 return True
         self._fits += 1
         face = self._mesh.fit(image, _moved(self.box, movement) if movement else self.box, self._fits)
-        if face and _distance(face.landmarks, self._landmarks) > 0.15:
+        if face and _distance(face.landmarks, self.landmarks) > 0.15:
             face = self._mesh.fit(image, face.box)  # The box was too far off for a close fit.
         if face is None:
             return False
         trust = min(_LEAST_TRUST + movement.distance / (3 * _REFIT_DISTANCE), 1) if movement else 1
-        self._remember(image, Face(self._landmarks + trust * (face.landmarks - self._landmarks), face.box))
+        self._remember(image, Face(self.landmarks + trust * (face.landmarks - self.landmarks), face.box))
         return True
-
-    def _remember(self, image: Pixels, face: Face) -> None:
-        self._face, self._landmarks, self._age = face, face.landmarks, 0
-        self._motion = Motion(image, face.landmarks)
 
 
 def _moved(box: Box, movement: Movement) -> Box:

@@ -21,7 +21,8 @@ CHEEKS = np.array([20, 21])
 
 def eye_centres(landmarks: Floats) -> Floats:
     """(2, 3) the middle of each eye's corners."""
-    return (landmarks[OUTER_CORNERS] + landmarks[INNER_CORNERS]) / 2
+    centres: Floats = (landmarks[OUTER_CORNERS] + landmarks[INNER_CORNERS]) / 2
+    return centres
 
 
 def eye_span(landmarks: Floats) -> Floats:
