@@ -47,13 +47,13 @@ class Person:
     def look_at(self, x, y):
         self._viewer.target = (x, y)
 
-    def calibrate(self, profile):
+    def calibrate(self, profile, screen_px=(MONITOR_WIDTH, MONITOR_HEIGHT)):
         """Gives a model in no time, from pictures, for tests that are about what comes after."""
         path = f"/v1/profiles/{quote(profile, safe='')}"
         eye = SimulatedEye()
         pictures = [(x, y, cv2.imencode(".jpg", eye.draw(x, y))[1]) for x, y in NINE]
         samples = [{"x": x, "y": y, "image": base64.b64encode(jpeg).decode()} for x, y, jpeg in pictures]
-        self._service.call("PUT", path, {"screen": {"width_px": MONITOR_WIDTH, "height_px": MONITOR_HEIGHT}})
+        self._service.call("PUT", path, {"screen": {"width_px": screen_px[0], "height_px": screen_px[1]}})
         self._service.call("POST", f"{path}/samples", samples)
         return self._service.call("POST", f"{path}/models", {})
 

@@ -87,9 +87,12 @@ def test_the_examples_follow_the_demos_eye(serve, open_window, site):
     expect(page.locator(".seen")).to_have_text("Tea")
     window.button("Calibrate").click()
     window.press("Start")  # Nobody steers the eye from here on but the client.
-    window.press("Done")
-    assert service.call("GET", "/v1/active-model")["validations"][0]["verdict"]["grade"] == "good"
-    expect(page.locator("output")).not_to_be_empty()
+    expect(page.get_by_role("heading", name="Checking the accuracy")).to_be_visible()
+    model = service.call("GET", "/v1/active-model")
+    assert model["profile"] == "example"
+    assert model["error"]["mean"] < model["error"]["guessing"] / 3
+    page.keyboard.press("Escape")
+    expect(page.locator("output")).to_have_text("Cancelled.")
 
 
 def test_the_type_declarations_fit_a_typed_program(node_modules):

@@ -16,8 +16,8 @@ def test_a_foreign_page_subscribes_and_calibrates_in_a_zoomed_window(sit_down, s
     token = "s3cret" if permission == "--token" else None
     service, person, window = sit_down(permission, token or site.foreign, token=token, zoom=1.25)
     window.connect(site.foreign, service.url, token=token)
-    window.page.evaluate("document.documentElement.requestFullscreen = () => Promise.reject(new TypeError('No'))")
-    window.page.evaluate("gazed.on('gaze', (gaze) => (window.tracked ||= gaze.valid))")
+    window.page.evaluate("void (document.documentElement.requestFullscreen = () => Promise.reject(new TypeError()))")
+    window.page.evaluate("void gazed.on('gaze', (gaze) => (window.tracked ||= gaze.valid))")
 
     calibrate(window, profile="ada", targets=5)
 

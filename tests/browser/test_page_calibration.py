@@ -74,9 +74,7 @@ def test_the_papers_procedure_takes_clicks_on_markers_that_include_the_corners_a
 @pytest.mark.parametrize("leave", ["Escape", "full screen"])
 def test_leaving_a_calibration_gives_back_the_old_model_and_screen(sit_down, leave):
     service, person, window = sit_down()
-    person.calibrate("ada")
-    service.call("PUT", "/v1/profiles/ada", {"screen": {"width_px": 1024, "height_px": 768}})
-    old = service.call("POST", "/v1/profiles/ada/models", {})
+    old = person.calibrate("ada", screen_px=(1024, 768))
     start(window, service, "ada", "16 dots")
     expect(window.page.locator(".target")).to_be_visible()
 

@@ -45,8 +45,8 @@ export function mountSetup(station) {
     const returning = form.querySelector("[value=returning]");
     returning.disabled = !profile?.samples;
     if (returning.disabled && returning.checked) fields.procedure.value = "9";
-    const unit = fields.diagonal.value && fields.distance.value ? "Errors come" : "Give both sizes to get errors";
-    setText("screen-note", `This screen has ${screen.width} × ${screen.height} pixels. ${unit} in degrees.`);
+    const unit = fields.diagonal.value && fields.distance.value ? "Errors come" : "Fill in both for errors";
+    setText("screen-note", `This screen is ${screen.width} × ${screen.height}. ${unit} in degrees.`);
   }
 
   form.oninput = ({ target }) => {
