@@ -9,7 +9,7 @@ from gazed.arrays import Flags, Floats, Integers
 
 # Error in use over left-out error, by the number of looks: the denser they are, the more leaving one out flatters.
 _LOOKS, _IN_USE = (9, 25, 50), (1.05, 1.2, 1.45)
-_RADIUS90 = 1.9  # In expected errors. It is 1.7 for a round Gaussian; real errors have longer tails.
+_RADIUS90 = 1.75  # In expected errors, much as for a round Gaussian.
 _STRANGER = 0.14  # Other people's eyes are more novel than this; the same eyes on another day seldom are.
 _STRANGER_TO_OWN = 3.0
 _LEAST_NOVELTY = 1e-4

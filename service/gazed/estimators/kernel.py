@@ -51,12 +51,13 @@ class Kernel:
 
     Attributes:
         matrices: (2, n, n) for x and for y.
+        iris_shifts: (2, n) how far the irises have gone right, and down, in the picture; in no unit.
     """
 
     def __init__(self, deviations: Floats, poses: Floats, weights: Floats, tangents: tuple[Floats, Floats]) -> None:
-        self._mean_pose = weights @ poses
-        self._poses = poses - self._mean_pose
-        self._duals = _duals(deviations, weights, *tangents)
+        self.mean_pose = weights @ poses
+        self._poses = poses - self.mean_pose
+        self._duals, self.iris_shifts = _duals(deviations, weights, *tangents)
         gains = 1 + _POSE_WITH_EYES * self._poses @ self._poses.T
         alone = self._poses * _POSE_ALONE[:, None] @ self._poses.T
         self.matrices: Floats = self._duals @ deviations.reshape(len(poses), -1).T * gains + alone
@@ -65,11 +66,11 @@ class Kernel:
         """Fold kriging's (2, n) weights and (2,) offset."""
         gains = np.vstack([np.ones(len(self._poses)), _POSE_WITH_EYES * self._poses.T])
         slopes = (gains * weights[:, None]).astype(np.float32) @ self._duals
-        return Readout(slopes, np.column_stack([offset, weights @ self._poses * _POSE_ALONE]), self._mean_pose)
+        return Readout(slopes, np.column_stack([offset, weights @ self._poses * _POSE_ALONE]), self.mean_pose)
 
 
-def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats) -> Floats:
-    """(2, n, all features) vectors whose product with a frame's deviations is its likeness to each row."""
+def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats) -> tuple[Floats, Floats]:
+    """(2, n, all features) vectors whose product with a frame's deviations is its likeness to each row; `iris_shifts`."""
     spread = float(weights @ np.vecdot(deviations, deviations).sum(axis=1).mean(axis=1))
     rows, iris = np.split(discount(np.concatenate([deviations, iris]), nuisances, spread), [-2])
     rows *= (_VIEW_SHARES / (weights @ np.vecdot(rows, deviations).sum(axis=1)))[:, None]
@@ -81,6 +82,7 @@ def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats)
     duals = np.array([rows - other_eye, rows + other_eye]).reshape(2, *flat.shape)
     duals /= (np.vecdot(duals, flat) @ weights)[:, None, None]
     # How far the irises have moved needs no labels, and is nearly linear in gaze: a prior for sparse samples.
-    for dual, direction, shift in zip(duals, iris, iris @ flat.T, strict=True):
+    shifts = iris @ flat.T
+    for dual, direction, shift in zip(duals, iris, shifts, strict=True):
         dual += np.outer(_IRIS_SHIFT * shift / (weights @ shift**2), direction)
-    return duals
+    return duals, shifts

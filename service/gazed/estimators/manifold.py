@@ -17,6 +17,7 @@ from gazed.estimators.kernel import Kernel, Readout
 from gazed.estimators.nuisance import tangents
 from gazed.estimators.pose import TERMS, calibrated_range, head_pose
 from gazed.estimators.rows import Rows
+from gazed.estimators.tilt import Tilt
 from gazed.estimators.wrong_labels import krige_without_wrong
 from gazed.eyes import Eyes
 from gazed.sample import Examples
@@ -38,15 +39,17 @@ def fit(examples: Examples) -> Fit:
     changes = tangents(appearance, images[rows.typical(_TYPICAL_FRAMES)])
     kernel = Kernel(deviations, row_poses, rows.weights, changes)
     targets_px = rows.average(examples.targets_px[rows.frames])
+    tilt = Tilt.of(kernel, targets_px, examples.screen_px)
+    swings_px = tilt.swings_px(targets_px, row_poses - kernel.mean_pose)
     kriging, wrong = krige_without_wrong(
-        kernel.matrices, targets_px, examples.groups[firsts], rows.looks, examples.samples[firsts]
+        kernel.matrices, targets_px - swings_px, examples.groups[firsts], rows.looks, examples.samples[firsts]
     )
-    readout = kernel.readout(kriging.weights, kriging.offset)
+    readout = tilt.added_to(kernel.readout(kriging.weights, kriging.offset))
 
     # A row's mean is less noisy than its frames, so each frame adds its own distance from that mean.
     fitted_px = np.array([readout.gaze_px(f - appearance.mean, pose) for f, pose in zip(features, poses, strict=True)])
     left_out_px = np.full_like(examples.targets_px, np.nan)
-    left_out_px[rows.frames] = fitted_px + (kriging.left_out - rows.average(fitted_px))[rows.row_of]
+    left_out_px[rows.frames] = fitted_px + (kriging.left_out + swings_px - rows.average(fitted_px))[rows.row_of]
     set_aside = np.isin(examples.samples, examples.samples[rows.frames[wrong[rows.row_of]]])
 
     kept = ~set_aside[rows.frames]
@@ -59,10 +62,10 @@ def fit(examples: Examples) -> Fit:
 
 class Manifold:
     def __init__(self, arrays: NamedArrays) -> None:
-        eyes, spanning = len(arrays["mean"]), arrays["basis"].shape[1:2]
+        eyes, spanning = arrays["mean"].size // (VIEWS * LENGTH), arrays["basis"].shape[1:2]
 
         def checked(name: str, *shape: int) -> Floats:
-            if arrays[name].shape != shape or not np.isfinite(arrays[name]).all():
+            if arrays[name].shape != shape or arrays[name].dtype.kind != "f" or not np.isfinite(arrays[name]).all():
                 raise ValueError(f"The array {name} does not belong to a manifold model.")
             return arrays[name]
 

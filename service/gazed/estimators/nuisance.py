@@ -7,19 +7,21 @@ from gazed.estimators.appearance import Appearance
 from gazed.estimators.features import LENGTH, XS, YS, Blur, bell
 
 _X, _Y = XS, YS[:, None]
-_SOFTER, _IRIS, _UPPER_LID = Blur(0.75), bell(6.75, 5.25), bell(12, 2.6, y=-3.75)
-_STEP = 0.1
+_OUT_OF_FOCUS, _IRIS, _UPPER_LID = Blur(1), bell(6.75, 5.25), bell(12, 2.6, y=-3.75)
+_STEP = 0.1  # Changes are made this small, so that the features follow them in a straight line.
+_BLUR_SHARE = 0.2  # Blur is made at full size, because its effect is far from straight.
 _STRENGTH = 1.5e4
 
 
-def _changes(images: Floats) -> Floats:
-    """(changes, ..., HEIGHT, WIDTH) what to add to log images. The first two move the iris right and down."""
+def _altered(images: Floats) -> Floats:
+    """(changes, ..., HEIGHT, WIDTH) copies of log images. The first two move the iris right and down; the last blurs."""
     down, across = np.gradient(images, axis=(-2, -1))
-    levels, flat = images - images.mean(axis=(-2, -1), keepdims=True), np.zeros_like(images)
+    levels = images - images.mean(axis=(-2, -1), keepdims=True)
     iris = [-across * _IRIS, -down * _IRIS]
     crop = [0.75 * across, 0.4 * down, 0.02 * (across * _X + down * _Y), 0.05 * across * _Y]
-    light = [flat + 0.003 * _X, flat + 0.005 * _Y, 0.1 * levels**2]
-    return np.array([*iris, *crop, *light, 0.35 * (_SOFTER(images) - images), 0.15 * down * _UPPER_LID])
+    light = [0.003 * _X, 0.005 * _Y, 0.1 * levels**2]
+    changes = [*iris, *crop, *light, 0.15 * down * _UPPER_LID]
+    return np.array([*(images + _STEP * change for change in changes), np.log(_OUT_OF_FOCUS(np.exp(images)))])
 
 
 def tangents(appearance: Appearance, images: Floats) -> tuple[Floats, Floats]:
@@ -31,11 +33,12 @@ def tangents(appearance: Appearance, images: Floats) -> tuple[Floats, Floats]:
     """
     moves = np.array(
         [
-            appearance.features(image + _STEP * _changes(image), centres) - appearance.features(image, centres)
+            appearance.features(_altered(image), centres) - appearance.features(image, centres)
             for image, centres in zip(images, appearance.centres(images), strict=True)
         ]
     )
-    moves /= _STEP
+    moves[:, :-1] /= _STEP
+    moves[:, -1] *= _BLUR_SHARE
     iris = moves[:, :2].mean(axis=0)
     iris[0, 1:] *= -1  # The second eye is mirrored.
     return iris, moves[:, 2:]
