@@ -7,7 +7,7 @@ demo: .venv/service
 	$(BIN)/gazed demo
 
 test: .venv/tools
-	$(BIN)/pytest -n 4 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 4 --dist worksteal
 
 lint: .venv/tools
 	$(BIN)/ruff check

@@ -16,9 +16,9 @@ GAZED = [sys.executable, "-m", "gazed"]
 NINE = [(x, y) for y in (0.1, 0.5, 0.9) for x in (0.1, 0.5, 0.9)]
 
 
-def gazed(*arguments, **options):
+def gazed(*arguments, command=GAZED, **options):
     """Run a command to its end."""
-    return subprocess.run([*GAZED, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options)
+    return subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True, timeout=200, **options)
 
 
 def wait_for(condition, timeout_s=20):
@@ -92,3 +92,18 @@ def receive(socket, kind="gaze", count=None, timeout_s=20):
         if message["type"] == kind:
             found.append(message)
     return found if count else found[0]
+
+
+def refusal(response, status):
+    """The error of a call that must fail with this status."""
+    assert response.status_code == status, response.text
+    error = response.json()["error"]
+    assert set(error) == {"code", "message"}
+    return error
+
+
+def failure(done):
+    """The one message of a command that must fail."""
+    assert done.returncode != 0
+    assert "Traceback" not in done.stderr, done.stderr
+    return done.stderr

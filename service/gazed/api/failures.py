@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from gazed.errors import GazedError, InputError, LimitError, StorageError
+from gazed.errors import GazedError, InputError, LimitError, NotFoundError, StorageError
 
 _STATUS = {
     "unauthorized": 401,
@@ -65,6 +65,8 @@ def handle_failures(app: FastAPI) -> None:
 
     @app.exception_handler(OSError)
     async def disk(request: Request, error: OSError) -> Response:
+        if isinstance(error, FileNotFoundError):
+            return error_response(NotFoundError("It was deleted while it was being read. List what is left."))
         return error_response(
             StorageError(f"The data folder failed: {error.strerror}. Free some space, then try again.")
         )

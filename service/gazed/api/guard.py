@@ -34,7 +34,7 @@ class Guard:
         if scope["type"] == "http":
             # `curl -d` calls JSON a form. Insisting on the type guards nothing here, as Origin is checked.
             MutableHeaders(scope=scope)["content-type"] = "application/json"
-            receive, send = _limited(receive, _body_limit(scope)), _with_headers(send, scope["path"])
+            receive, send = _limited(receive, scope), _with_headers(send, scope["path"])
         await self._app(scope, receive, send)
 
     def _admit(self, connection: HTTPConnection) -> None:
@@ -48,7 +48,7 @@ class Guard:
             self._access.check_host(connection)
         length = headers.get("content-length", "")
         if length.isdecimal() and int(length) > _body_limit(connection.scope):
-            raise _too_large(_body_limit(connection.scope))
+            raise _too_large(_body_limit(connection.scope), "bytes")
 
 
 async def require_full_trust(request: Request) -> None:
@@ -63,19 +63,25 @@ def _body_limit(scope: Scope) -> int:
     return limits.MODEL_BYTES if scope["path"] == _UPLOAD else limits.BODY_BYTES
 
 
-def _too_large(limit: int) -> LimitError:
-    return LimitError(f"The request's body is over the limit of {limit:,} bytes. Send it in smaller parts.")
+def _too_large(limit: int, unit: str) -> LimitError:
+    return LimitError(f"The request's body is over the limit of {limit:,} {unit}. Send it in smaller parts.")
 
 
-def _limited(receive: Receive, limit: int) -> Receive:
-    received = 0
+def _limited(receive: Receive, scope: Scope) -> Receive:
+    limit, size, values = _body_limit(scope), 0, 0
+    is_json = scope["path"] != _UPLOAD and not scope["path"].endswith(".png")
 
     async def limited() -> Message:
-        nonlocal received
+        nonlocal size, values
         message = await receive()
-        received += len(message.get("body", b""))
-        if received > limit:
-            raise HTTPException(413, str(_too_large(limit)))  # FastAPI lets only this kind out of its body reader.
+        chunk = message.get("body", b"")
+        # Parsed, a JSON value takes up to 30 times its bytes, so values are counted too.
+        size, values = size + len(chunk), values + (sum(map(chunk.count, (b",", b"[", b"{"))) if is_json else 0)
+        # FastAPI lets no other kind of exception out of its body reader.
+        if size > limit:
+            raise HTTPException(413, str(_too_large(limit, "bytes")))
+        if values > limits.BODY_VALUES:
+            raise HTTPException(413, str(_too_large(limits.BODY_VALUES, "JSON values")))
         return message
 
     return limited

@@ -39,7 +39,7 @@ def decode_picture(data: bytes, name: str = "The picture") -> Pixels:
     if image.dtype == np.uint16:
         # Machine-vision cameras fill only the low 10, 12 or 14 bits.
         bits = next(bits for bits in _SENSOR_BITS if int(image.max()) < 1 << bits)
-        return (image // 2 ** (bits - 8)).astype(np.uint8)
+        return np.asarray(image // 2 ** (bits - 8), np.uint8)
     return image.astype(np.uint8, copy=False)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from gazed.errors import StorageError
+from gazed.errors import GazedError, NotFoundError, StorageError
 from gazed.files.recording.info import FORMAT, Ending, RecordingInfo
 from gazed.files.recording.layout import INFO, LOCK, TABLES, EventRow, MarkerRow, SampleRow, model_file
 
@@ -73,6 +73,8 @@ def open_recording(folder: Path, info: RecordingInfo) -> Iterator[Recording]:
             tables.execute("BEGIN")
             yield Recording(folder, info, tables)
     except sqlite3.Error as error:
+        if not (folder / TABLES).exists():
+            raise NotFoundError(f"Recording {info.id} has been deleted. List the recordings again.") from None
         raise _damaged(folder, error) from None
 
 
@@ -93,7 +95,7 @@ def read_info(folder: Path) -> RecordingInfo:
     try:  # The file's counts are brought up to date only at the end.
         with open_recording(folder, info) as recording:
             return info.model_copy(update=recording.counts())
-    except StorageError as error:
+    except GazedError as error:
         return info.model_copy(update={"problems": [*info.problems, str(error)]})
 
 

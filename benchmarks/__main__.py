@@ -1,0 +1,12 @@
+"""Every speed figure of docs/speed.md, with EyeTrax in the same run.
+
+Run: python -m benchmarks [DATA] [--peer ENVIRONMENT]
+"""
+
+from benchmarks import interfaces, live, tracking
+from benchmarks.peers import parse_options
+
+options = parse_options(__doc__)
+frame_ms = tracking.report(options.data, options.peer)
+live.report(options.data, options.peer, frame_ms)
+interfaces.report(options.data)
