@@ -4,7 +4,8 @@ import { liveAdvice } from "./advice.js";
 import { GazedError } from "./api.js";
 import { FEWEST_MARKERS, MOST_MARKERS, showCrosshairs } from "./crosshair.js";
 import { fit, improve, layout, showHeadMovement, showMovingTarget, showTargets } from "./procedures.js";
-import { Run, storeScreen } from "./run.js";
+import { Run } from "./run.js";
+import { storeScreen } from "./screen.js";
 import { withStage } from "./stage.js";
 import { review } from "./validation.js";
 

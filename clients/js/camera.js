@@ -1,11 +1,11 @@
 /** Pushes the browser's camera to the service: unmirrored JPEG frames, each with its capture time. */
 
 import { GazedError } from "./api.js";
+import { readFrames, startWorker } from "./camera-frames.js";
 
 const PICTURE = { width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 }, facingMode: "user" };
 const REPLACED = 4000;
 const RETRY_MS = 1000;
-const CLOCK_DRIFT_MS = 0.005; // Allowed in each frame between the camera's clock and the page's.
 
 const REFUSALS = {
   NotAllowedError: "The browser did not allow the camera. Allow it in the address bar, then try again.",
@@ -39,7 +39,7 @@ class Camera {
   #api;
   #onend;
   #socket;
-  #encoder = startEncoder();
+  #encoder = startWorker("camera-encoder.js");
   #encoding = false;
   #stopped = false;
   #sent_t = -Infinity;
@@ -53,8 +53,7 @@ class Camera {
     this.#encoder.onerror = () => this.#end("The page may not start a worker. Allow blob: in its worker-src policy.");
     this.#connect();
     media.getVideoTracks()[0].onended = () => this.#end("The camera was unplugged or switched off.");
-    const read = "MediaStreamTrackProcessor" in window ? readTrack : readVideoElement;
-    read(media, (frame, captured_ms) => this.#encode(frame, captured_ms)).catch((error) => this.#end(error.message));
+    readFrames(media, (capture) => this.#encode(capture)).catch((error) => this.#end(error.message));
   }
 
   stop() {
@@ -83,50 +82,19 @@ class Camera {
   }
 
   /** Drops the frame when the last is still on its way, so that delay never builds up. */
-  #encode(frame, captured_ms) {
+  #encode(capture) {
     const ready = this.#socket.readyState === WebSocket.OPEN && this.#socket.bufferedAmount === 0;
-    if (this.#encoding || !ready || !this.#client.connected) return frame.close();
+    if (this.#encoding || !ready || !this.#client.connected) return capture.frame.close();
     this.#encoding = true;
-    this.#encoder.postMessage({ frame, captured_ms }, [frame]);
+    this.#encoder.postMessage(capture, [capture.frame]);
   }
 
   #send({ jpeg, captured_ms }) {
     this.#encoding = false;
     const t = this.#client.serviceTime(captured_ms);
-    if (t <= this.#sent_t || this.#socket.readyState !== WebSocket.OPEN) return;
+    if (!jpeg || t <= this.#sent_t || this.#socket.readyState !== WebSocket.OPEN) return;
     this.#sent_t = t;
     this.#socket.send(JSON.stringify({ t }));
     this.#socket.send(jpeg);
-  }
-}
-
-/** A worker's script must have the page's origin, so a page from elsewhere wraps it in a script of its own. */
-function startEncoder() {
-  const script = new URL("./camera-worker.js", import.meta.url);
-  if (script.origin === origin) return new Worker(script);
-  const wrapper = new Blob([`importScripts(${JSON.stringify(script)})`], { type: "text/javascript" });
-  return new Worker(URL.createObjectURL(wrapper));
-}
-
-/** Reads frames straight from the camera, which goes on in a background tab. */
-async function readTrack(media, take) {
-  const { readable } = new MediaStreamTrackProcessor({ track: media.getVideoTracks()[0], maxBufferSize: 1 });
-  const reader = readable.getReader();
-  // Frames are stamped on the camera's clock. The one that arrives soonest ties that to the page's.
-  let offset_ms = Infinity;
-  for (let next = await reader.read(); !next.done; next = await reader.read()) {
-    const stamp_ms = next.value.timestamp / 1000;
-    offset_ms = Math.min(offset_ms + CLOCK_DRIFT_MS, performance.now() - stamp_ms);
-    take(next.value, stamp_ms + offset_ms);
-  }
-}
-
-/** Reads frames as they are painted, in browsers with no other way. It pauses while the tab is hidden. */
-async function readVideoElement(media, take) {
-  const video = Object.assign(document.createElement("video"), { srcObject: media, muted: true, playsInline: true });
-  await video.play();
-  while (media.active) {
-    const frame = await new Promise((resolve) => video.requestVideoFrameCallback((_, details) => resolve(details)));
-    take(await createImageBitmap(video), frame.captureTime ?? frame.presentationTime);
   }
 }

@@ -13,7 +13,7 @@ const HALO = { stroke: COLOURS.screen, "stroke-width": 5, "paint-order": "stroke
 export function figure(answer, name) {
   const [deg, px, share] = [answer[`${name}_deg`], answer[`${name}_px`], answer[name]];
   if (deg != null) return `${deg.toFixed(deg < 1 ? 2 : 1)}°`;
-  if (px != null) return `${px.toFixed(px < 10 ? 1 : 0)} px`;
+  if (px != null) return `${px.toFixed(px < 9.95 ? 1 : 0)} px`;
   return share == null ? "–" : `${(100 * share).toFixed(1)} %`;
 }
 

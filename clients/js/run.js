@@ -1,4 +1,4 @@
-/** One calibration run on the service, and the screen that it is for. */
+/** One calibration run on the service. */
 
 import { nullOn, profilePath } from "./api.js";
 
@@ -52,25 +52,4 @@ export class Run {
   #post(path, body, options) {
     return this.#client.request("POST", `${this.#path}/${path}`, body, options);
   }
-}
-
-/** Whether a stored screen is the monitor that shows the page, in the browser's pixels or the device's. */
-export function isThisMonitor(stored) {
-  const matches = (scale) =>
-    Math.abs(stored.width_px - screen.width * scale) <= 2 && Math.abs(stored.height_px - screen.height * scale) <= 2;
-  return Boolean(stored) && (matches(1) || matches(devicePixelRatio));
-}
-
-/** Gives the profile the monitor that shows the page. What is already known of that monitor is kept. */
-export async function storeScreen(client, profile, { diagonal_mm, distance_mm } = {}) {
-  const path = profilePath(profile);
-  const { screen: stored } = await client.request("PUT", path, {});
-  const monitor = isThisMonitor(stored) ? { ...stored } : { width_px: screen.width, height_px: screen.height };
-  // A diagonal that was only rounded for display must not count as another screen.
-  if (diagonal_mm && Math.abs(diagonal_mm - Math.hypot(monitor.width_mm ?? 0, monitor.height_mm ?? 0)) > 2) {
-    const mm_per_px = diagonal_mm / Math.hypot(monitor.width_px, monitor.height_px);
-    Object.assign(monitor, { width_mm: monitor.width_px * mm_per_px, height_mm: monitor.height_px * mm_per_px });
-  }
-  if (distance_mm && monitor.width_mm) monitor.distance_mm = distance_mm;
-  await client.request("PUT", path, { screen: monitor });
 }

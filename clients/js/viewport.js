@@ -5,6 +5,8 @@
  * until the pointer passes over the page: a pointer event has both coordinates, which makes the mapping exact.
  */
 
+export const IS_FIREFOX = "mozInnerScreenX" in globalThis;
+
 const ZOOMS = [0.25, 1 / 3, 0.5, 2 / 3, 0.75, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5];
 const WIDEST_BORDER_PX = 10;
 const ZOOM_BASELINE_PX = 100;
@@ -60,7 +62,7 @@ function fillsMonitor() {
 
 /** The viewport's corner from the window's, in screen pixels, and the screen pixels in one CSS pixel. */
 function viewportInWindow() {
-  if ("mozInnerScreenX" in window) {
+  if (IS_FIREFOX) {
     // Firefox gives the corner, and scales all its screen coordinates with the zoom.
     return { x: window.mozInnerScreenX - screenX, y: window.mozInnerScreenY - screenY, zoom: 1 };
   }

@@ -2,7 +2,8 @@
 
 import { beforeClick, nullOn } from "./api.js";
 import { connect } from "./gazed.js";
-import { Run, storeScreen } from "./run.js";
+import { Run } from "./run.js";
+import { storeScreen } from "./screen.js";
 import { Feedback } from "./webgazer-feedback.js";
 
 const LONGEST_LOOK_S = 3;

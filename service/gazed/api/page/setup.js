@@ -1,7 +1,7 @@
 /** The form that names a person and their screen, and starts a calibration. */
 
 import { html } from "/dom.js";
-import { isThisMonitor } from "/run.js";
+import { isThisMonitor, thisMonitor } from "/screen.js";
 import { action, byId, notifyFailure, setText } from "./controls.js";
 
 const MM_PER_INCH = 25.4;
@@ -46,7 +46,8 @@ export function mountSetup(station) {
     returning.disabled = !profile?.samples;
     if (returning.disabled && returning.checked) fields.procedure.value = "9";
     const unit = fields.diagonal.value && fields.distance.value ? "Errors come" : "Fill in both for errors";
-    setText("screen-note", `This screen is ${screen.width} × ${screen.height}. ${unit} in degrees.`);
+    const { width_px, height_px } = thisMonitor();
+    setText("screen-note", `This screen is ${width_px} × ${height_px}. ${unit} in degrees.`);
   }
 
   form.oninput = ({ target }) => {
