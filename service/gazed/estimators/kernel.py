@@ -70,7 +70,7 @@ class Kernel:
 
 
 def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats) -> tuple[Floats, Floats]:
-    """(2, n, all features) vectors whose product with a frame's deviations is its likeness to each row; `iris_shifts`."""
+    """(2, n, all features) vectors whose product with deviations is their likeness to each row; `iris_shifts`."""
     spread = float(weights @ np.vecdot(deviations, deviations).sum(axis=1).mean(axis=1))
     rows, iris = np.split(discount(np.concatenate([deviations, iris]), nuisances, spread), [-2])
     rows *= (_VIEW_SHARES / (weights @ np.vecdot(rows, deviations).sum(axis=1)))[:, None]

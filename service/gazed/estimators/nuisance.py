@@ -14,7 +14,7 @@ _STRENGTH = 1.5e4
 
 
 def _altered(images: Floats) -> Floats:
-    """(changes, ..., HEIGHT, WIDTH) copies of log images. The first two move the iris right and down; the last blurs."""
+    """(changes, ..., HEIGHT, WIDTH) copies of log images. Two move the iris, right and down; the last blurs."""
     down, across = np.gradient(images, axis=(-2, -1))
     levels = images - images.mean(axis=(-2, -1), keepdims=True)
     iris = [-across * _IRIS, -down * _IRIS]

@@ -8,6 +8,7 @@ from gazed.arrays import Flags, Floats, Integers
 from gazed.sample import Examples
 
 _MOST_LOOKS, _MOST_FRAMES, _MOST_ROWS = 1000, 2000, 400
+_LATEST_LOOKS = 200  # Of too many looks, these are all kept, and the earlier ones are thinned evenly.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,10 @@ class Rows:
     def of(cls, examples: Examples) -> "Rows":
         order = np.lexsort((examples.groups, examples.runs))
         changes = np.diff(examples.groups[order]).astype(bool) | np.diff(examples.runs[order]).astype(bool)
-        looks = np.split(order, np.flatnonzero(changes) + 1)[-_MOST_LOOKS:]
+        looks = np.split(order, np.flatnonzero(changes) + 1)
+        if len(looks) > _MOST_LOOKS:
+            earlier = _spread_out(len(looks) - _LATEST_LOOKS, _MOST_LOOKS - _LATEST_LOOKS)
+            looks = [looks[look] for look in earlier] + looks[-_LATEST_LOOKS:]
         kept = _shares(np.array([len(look) for look in looks]), _MOST_FRAMES)
         frames = np.concatenate([look[_spread_out(len(look), count)] for look, count in zip(looks, kept, strict=True)])
         rows = _shares(kept, _MOST_ROWS)

@@ -1,4 +1,4 @@
-"""A head that tilts sideways. Its patches are cut upright and so look the same, while its gaze swings round the camera."""
+"""A head that tilts sideways. Its patches are cut upright and look the same, while gaze swings round the camera."""
 
 from dataclasses import dataclass
 
