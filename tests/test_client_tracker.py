@@ -51,6 +51,7 @@ def test_each_subscription_gets_every_frame_and_latest_follows_the_eye(tracker):
 
     assert all(later.seq == earlier.seq + 1 and later.t > earlier.t for earlier, later in pairwise(quick))
     assert set(quick) <= set(slow.drain())
+    assert tracker.request("GET", "/v1/preview").startswith(b"\xff\xd8")
     assert gaze.x_px == pytest.approx(gaze.x * tracker.screen["width_px"], abs=0.01)
 
 
@@ -83,6 +84,17 @@ def test_a_refused_marker_is_raised_later_and_spares_the_others(demo):
             tracker.mark("fine")
 
         assert next(echoes)["text"] == "fine"
+
+
+def test_markers_that_cannot_be_delivered_are_reported_on_closing(demo, monkeypatch):
+    def unreachable(*arguments):
+        raise GazedError("unreachable", "No answer.")
+
+    monkeypatch.setattr(markers, "_PATIENCE_S", 0.3)
+    with pytest.raises(GazedError, match=r"first.*was lost"), connect(demo.url) as tracker:
+        monkeypatch.setattr(tracker._api, "call", unreachable)
+        tracker.mark("first")
+        tracker.mark("second")
 
 
 def test_closing_ends_subscriptions(demo):

@@ -14,10 +14,9 @@ import pandas as pd
 import pytest
 
 from gazed.outputs.opengaze.server import MOST_CLIENTS
-from service import Service, gazed, receive, wait_for
+from service import NINE, Service, gazed, receive, wait_for
 
 SCRIPTS = Path(__file__).with_name("scripts")
-CORNERS = [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9), (0.5, 0.5)]
 
 
 class Client:
@@ -164,11 +163,11 @@ def test_silent_connections_make_room_and_speaking_ones_are_limited(demo):
 def test_targets_that_nobody_drew_are_all_invalid_and_leave_nobodys_model(demo):
     demo.call("PUT", "/v1/demo/target", {"x": 0.5, "y": 0.5})
     with Client(demo) as client:
-        client.start_calibration(CORNERS, 0.1, 0.3)
+        client.start_calibration(NINE, 0.1, 0.3)
 
         result = client.next("CAL", "CALIB_RESULT")
 
-        assert len(result) == 1 + 8 * len(CORNERS)
+        assert len(result) == 1 + 8 * len(NINE)
         assert {value for name, value in result.items() if name[1] == "V"} == {"0"}
         assert client.ask("GET", "CALIBRATE_RESULT_SUMMARY")["VALID_POINTS"] == "0"
         client.enable("POG_BEST", "DATA")
@@ -177,9 +176,9 @@ def test_targets_that_nobody_drew_are_all_invalid_and_leave_nobodys_model(demo):
 
 def test_a_calibration_gives_way_to_another_person_or_client(demo):
     with Client(demo) as first, Client(demo) as second:
-        first.start_calibration(CORNERS, 60, 1)
+        first.start_calibration(NINE, 60, 1)
         first.next("CAL", "CALIB_START_PT")
-        second.start_calibration(CORNERS * 20, 0.1, 0.3)
+        second.start_calibration(NINE * 20, 0.1, 0.3)
         assert first.next("CAL", "CALIB_RESULT")["LV1"] == "0"
         second.next("CAL", "CALIB_START_PT")
 

@@ -17,14 +17,14 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from gazed_client.clock import Clock
-from gazed_client.errors import GazedError, not_gazed, refusal
+from gazed_client.errors import GazedError, refusal
 
 Json = dict[str, Any]
 File = Union[str, "os.PathLike[str]"]
 
 _CONNECT_S = 5.0
-_ANSWER_S = 600.0
-"""Long enough for the export of a whole study."""
+_ANSWER_S = 60.0
+_EXPORT_S = 900.0
 
 
 class Api:
@@ -38,18 +38,15 @@ class Api:
             raise GazedError("bad_input", "A token is printable ASCII. Copy it again from the service.")
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._tls = _trusting(certificate) if self.url.startswith("https") else None
-        timeout = urllib3.Timeout(connect=_CONNECT_S, read=_ANSWER_S)
-        self._pool = urllib3.PoolManager(maxsize=4, retries=False, timeout=timeout, ssl_context=self._tls)
+        self._pool = urllib3.PoolManager(maxsize=4, retries=False, ssl_context=self._tls)
 
     def call(self, method: str, path: str, body: object = None, **query: object) -> Any:
         """Send JSON, with times on the caller's clock both ways. Bytes, or an open file, go as they are."""
         content = body if body is None or isinstance(body, (bytes, IOBase)) else self.encode(body)
-        with self._answer(method, path, content, query) as answer:
-            text = answer.read()
-        try:
-            return self.clock.to_own(json.loads(text)) if text else None
-        except ValueError:
-            raise not_gazed() from None
+        with self._answer(method, path, content, query, _ANSWER_S) as answer:
+            data = answer.read()
+        is_json = answer.headers.get("Content-Type", "").startswith("application/json")
+        return (self.clock.to_own(json.loads(data)) if is_json else data) if data else None
 
     def encode(self, body: object) -> bytes:
         """A request's body, with its times converted now: the caller's clock may be reset before it is sent."""
@@ -62,7 +59,8 @@ class Api:
         whole.parent.mkdir(parents=True, exist_ok=True)
         try:
             part.touch(0o600)
-            with part.open("wb") as output, self._answer("POST" if upload else "GET", path, upload, query) as answer:
+            method = "POST" if upload else "GET"
+            with part.open("wb") as output, self._answer(method, path, upload, query, _EXPORT_S) as answer:
                 output.writelines(answer.stream())
             return part.replace(whole)
         finally:
@@ -102,13 +100,16 @@ class Api:
         self._pool.clear()
 
     @contextmanager
-    def _answer(self, method: str, path: str, content: Any, query: Mapping[str, object]) -> Iterator[Any]:
+    def _answer(
+        self, method: str, path: str, content: Any, query: Mapping[str, object], wait_s: float
+    ) -> Iterator[Any]:
         try:
             answer = self._pool.urlopen(
                 method,
                 self._address(path, query),
                 body=content,
                 headers=self._headers | {"Content-Type": "application/json"},
+                timeout=urllib3.Timeout(connect=_CONNECT_S, read=wait_s),
                 preload_content=False,
                 enforce_content_length=True,
                 redirect=False,

@@ -24,11 +24,7 @@ def refusal(answer: bytes | bytearray | str) -> GazedError:
         error = json.loads(answer)["error"]
         return GazedError(error["code"], error["message"])
     except (ValueError, LookupError, TypeError):
-        return not_gazed()
-
-
-def not_gazed() -> GazedError:
-    return GazedError("unreachable", "What answers at that address is not gazed. Check the host and the port.")
+        return GazedError("unreachable", "What answers at that address is not gazed. Check the host and the port.")
 
 
 @contextmanager

@@ -17,17 +17,27 @@ class Markers(Outbox):
     def __init__(self, api: Api) -> None:
         super().__init__()
         self._api = api
+        self._failure: GazedError | None = None
 
     def add(self, text: str, t: float | None) -> None:
         marker = self._api.encode({"text": str(text), "t": self._api.clock.now() if t is None else t})
         self.send(partial(self._deliver, marker, time.perf_counter() + _PATIENCE_S))
 
     def _deliver(self, marker: bytes, deadline: float) -> None:
-        while True:
+        """While the link is down, markers that are past their deadline are not tried, so that `flush` ends soon."""
+        while not self._failure or time.perf_counter() < deadline:
             try:
                 self._api.call("POST", "/v1/markers", marker)
-                return
             except GazedError as error:
-                if error.code != "unreachable" or time.perf_counter() > deadline:
-                    raise GazedError(error.code, f"The marker {marker[:200].decode()} was lost. {error}") from None
-            time.sleep(_RETRY_S)
+                if error.code != "unreachable":
+                    raise _lost(marker, error) from None
+                self._failure = error
+                time.sleep(_RETRY_S)
+            else:
+                self._failure = None
+                return
+        raise _lost(marker, self._failure)
+
+
+def _lost(marker: bytes, error: GazedError) -> GazedError:
+    return GazedError(error.code, f"The marker {marker[:200].decode()} was lost. {error}")

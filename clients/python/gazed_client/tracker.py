@@ -110,7 +110,7 @@ class Tracker(Procedures):
         return dict(self.request("GET", "/v1/status"))
 
     def request(self, method: str, path: str, body: object = None) -> Any:
-        """Any other call of the API. Each `t` and `..._t` is on your clock, both ways."""
+        """Any other call of the API. Each `t` and `..._t` is on your clock. An answer that is not JSON is bytes."""
         return self._api.call(method, path, body)
 
     def close(self) -> None:

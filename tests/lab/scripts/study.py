@@ -45,11 +45,11 @@ def mark_between_frames(text):
     return {"text": text, "t": t, "before": before._asdict(), "after": after._asdict()}
 
 
-def sitting(name, draw):
+def sitting(name, draw, targets):
     found = {"model": None, "validation": None, "failure": None, "markers": []}
     tracker.profiles.choose(name)
     try:
-        found["model"] = tracker.calibrate(name, draw, 5, **QUICK)["id"]
+        found["model"] = tracker.calibrate(name, draw, targets, **QUICK)["id"]
         found["validation"] = tracker.validate(draw, [(0.3, 0.3), (0.7, 0.7)], duration_s=0.5, **QUICK)
     except GazedError as error:
         found["failure"] = error.code
@@ -68,9 +68,8 @@ with connect(sys.argv[1], clock=clock) as tracker:
     try:
         pygaze.start_recording()
         stream = tracker.gaze()
-        sittings = {
-            name: sitting(name, draw) for name, draw in [("p01", attentive), ("p02", asleep), ("p03", attentive)]
-        }
+        people = [("p01", attentive, 5), ("p02", asleep, 9), ("p03", attentive, 5)]
+        sittings = {name: sitting(name, draw, targets) for name, draw, targets in people}
         tracker.recordings.export_bids("bids.zip")
     finally:
         pygaze.close()
