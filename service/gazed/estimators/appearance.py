@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from gazed.arrays import Floats
-from gazed.estimators.features import XS, YS, Blur, bell, describe, view_centres
+from gazed.estimators.features import LENGTH, VIEWS, XS, YS, Blur, bell, describe, view_centres
 
 _BLUR = Blur(1.5)
 _ROUND_THE_IRIS = ((1 - np.exp(-0.5 * ((XS / 9.75) ** 2 + (YS[:, None] / 5.25) ** 2) ** 2)) * bell(16, 8)).ravel()
-_TRUST, _MOST_SHIFT = 0.7, 2.0
+_TRUST, _MOST_SHIFT = 0.85, 2.0
 _BATCH = 4  # Frames at a time, so that the work stays in the processor's cache.
 
 
@@ -29,8 +29,10 @@ class Appearance:
     def learn(cls, images: Floats, weights: Floats) -> tuple["Appearance", Floats]:
         """From (n, eyes, HEIGHT, WIDTH) working images with (n,) weights. Also gives their `features`."""
         filters = np.array([_filters(mean) for mean in np.tensordot(weights, images, 1)], dtype=np.float32)
-        batches = np.split(images, range(_BATCH, len(images), _BATCH))
-        features = np.concatenate([describe(batch, _centres(batch, filters)) for batch in batches])
+        features = np.empty((*images.shape[:2], VIEWS, LENGTH), dtype=np.float32)
+        for start in range(0, len(images), _BATCH):
+            batch = images[start : start + _BATCH]
+            features[start : start + _BATCH] = describe(batch, _centres(batch, filters))
         mean = np.tensordot(weights, features, 1)
         appearance = cls(filters, mean / np.linalg.norm(mean, axis=-1, keepdims=True))
         return appearance, appearance._rescale(features)

@@ -15,7 +15,7 @@ XS, YS = (np.arange(side, dtype=np.float32) - (side - 1) / 2 for side in (WIDTH,
 
 _LEFT, _TOP = PATCH_SIZE[0] // 2 - WIDTH, PATCH_SIZE[1] // 2 - HEIGHT
 _CELL_XS, _CELL_YS = (2.25 * (np.arange(cells, dtype=np.float32) - (cells - 1) / 2) for cells in (20, 10))
-_CELL_SIGMA = 1.35
+_CELL_SIGMA = 1.25
 _DIRECTIONS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4], dtype=np.float32)
 _FOLLOW_IRIS = np.array([0.9, 0.8], dtype=np.float32)
 _BLACK = np.float32(30)  # Added before the logarithm, so that it does not magnify the noise in dark pixels.
@@ -47,12 +47,12 @@ class Blur:
         return self.down @ images @ self.across
 
 
-_FINE, _IRIS, _SURROUND = Blur(0.8), Blur(2.6), Blur(7.8)
+_FINE, _IRIS, _SURROUND = Blur(0.7), Blur(2.6), Blur(7.8)
 _SLOPES_DOWN = np.array([_FINE.down, np.gradient(_FINE.down, axis=0)])
 _SLOPES_ACROSS = np.array([np.gradient(_FINE.across, axis=1), _FINE.across])
 _LIKELY_IRIS = bell(10, 5)
 _MOMENTS = np.stack([*np.meshgrid(XS, YS), np.ones_like(_LIKELY_IRIS)], axis=-1).reshape(-1, 3)
-_WINDOW = np.exp(-0.5 * ((_CELL_XS / 22) ** 2 + (_CELL_YS[:, None] / 6.5) ** 2))
+_WINDOW = np.exp(-0.5 * ((_CELL_XS / 22) ** 2 + (_CELL_YS[:, None] / 6) ** 2))
 
 
 def working_images(eyes: Eyes) -> Floats:

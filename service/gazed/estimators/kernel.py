@@ -78,8 +78,10 @@ def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats)
     iris *= (_VIEW_SHARES / np.sqrt(weights @ shifts**2))[:, None, :, None]
 
     flat, iris = deviations.reshape(len(rows), -1), iris.reshape(2, -1)
-    other_eye = _TOGETHER * (rows.shape[1] - 1) * rows[:, ::-1]
-    duals = np.array([rows - other_eye, rows + other_eye]).reshape(2, *flat.shape)
+    count, eyes = rows.shape[:2]
+    same, other = np.eye(eyes), _TOGETHER * (1 - np.eye(eyes))
+    mixes = np.array([same - other, same + other], dtype=np.float32)
+    duals = (mixes[:, None] @ rows.reshape(count, eyes, -1)).reshape(2, *flat.shape)
     duals /= (np.vecdot(duals, flat) @ weights)[:, None, None]
     # How far the irises have moved needs no labels, and is nearly linear in gaze: a prior for sparse samples.
     shifts = iris @ flat.T

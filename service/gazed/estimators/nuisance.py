@@ -10,7 +10,7 @@ _X, _Y = XS, YS[:, None]
 _OUT_OF_FOCUS, _IRIS, _UPPER_LID = Blur(1), bell(6.75, 5.25), bell(12, 2.6, y=-3.75)
 _STEP = 0.1  # Changes are made this small, so that the features follow them in a straight line.
 _BLUR_SHARE = 0.2  # Blur is made at full size, because its effect is far from straight.
-_STRENGTH = 1.5e4
+_STRENGTH = 3e4
 
 
 def _altered(images: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from gazed.arrays import Flags, Floats, Integers
 from gazed.sample import Examples
 
-_MOST_LOOKS, _MOST_FRAMES, _MOST_ROWS = 1000, 2000, 400
+_MOST_LOOKS, _MOST_FRAMES, _MOST_ROWS = 800, 1600, 300
 _LATEST_LOOKS = 200  # Of too many looks, these are all kept, and the earlier ones are thinned evenly.
 
 

@@ -28,9 +28,11 @@ def krige_without_wrong(
     kriging = Kriging(kernels, targets, groups, ~suspect)
     if not suspect.any():
         return kriging, suspect
-    misses = np.linalg.norm(kriging.left_out - targets, axis=1) / np.linalg.norm(targets.std(axis=0))
+    shares = 1 / np.bincount(looks)[looks]
+    breadth = np.sqrt(np.cov(targets.T, aweights=shares, ddof=0).trace())
+    misses = np.linalg.norm(kriging.left_out - targets, axis=1) / breadth
     sample_misses = np.bincount(samples, misses)[samples] / np.bincount(samples)[samples]
-    wrong = suspect & (sample_misses > _FAR) & (misses[~suspect].mean() < _USEFUL)
+    wrong = suspect & (sample_misses > _FAR) & (np.average(misses, weights=shares * ~suspect) < _USEFUL)
     return kriging if (wrong == suspect).all() else Kriging(kernels, targets, groups, ~wrong), wrong
 
 
