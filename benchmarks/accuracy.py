@@ -95,6 +95,31 @@ def report_returning(cases: list[Case]) -> None:
             print(line)
 
 
+def report_unfamiliar(cases: list[Case]) -> None:
+    print("\nCalibrated on one sitting: share of pictures that are unfamiliar")
+    people = [case for case in cases if case.group == "across"]
+    strangers = [sample for case in cases if case.group in ("still", "free") for sample in case.test[::4]]
+    for case, other in (people, people[::-1]):
+        sittings = [case.calibration[start : start + SITTING] for start in range(0, len(case.calibration), SITTING)]
+        own, others = (
+            np.mean([e.unfamiliar for sitting in sittings for e in Trial.run(sitting, test, case.screen).estimates])
+            for test in (case.test, strangers + other.test[::2])
+        )
+        print(f"  {case.name}: own other sittings {own:.0%}, other people {others:.0%}")
+
+
+def report_head_sample(cases: list[Case]) -> None:
+    print("\nOne sitting's error in px on later ones; and with one target also seen from the other sittings' poses")
+    for case in (case for case in cases if case.group == "across"):
+        middles = [frame for sample in case.calibration[NEW_TARGETS[0] :: SITTING] for frame in sample.frames]
+        errors_px = []
+        for start in range(0, len(case.calibration), SITTING):
+            sitting = case.calibration[start : start + SITTING]
+            moving = replace(sitting[NEW_TARGETS[0]], frames=tuple(middles))
+            errors_px.append((case.trial(sitting).error_px, case.trial([*sitting, moving]).error_px))
+        print(f"  {case.name}", *np.mean(errors_px, axis=0).round().astype(int))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
@@ -107,6 +132,8 @@ def report(data: Path) -> None:
         report_cases(cases)
         report_wrong_labels(cases)
         report_returning(cases)
+        report_head_sample(cases)
+        report_unfamiliar(cases)
         report_video(data)
         report_bioid(data)
 

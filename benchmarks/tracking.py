@@ -103,10 +103,11 @@ def infrared_ms() -> float:
 
 
 def fit_s(video: DeskVideo, eyes: dict[int, Eyes], count: int) -> float:
-    """For `count` samples of two eyes and one frame each: the video's steady frames, over and over."""
+    """For `count` frames of two eyes: the steady ones, over and over. Each has its own target, which costs most."""
     steady = sorted((video.calibration | video.test).items())
     chosen = (steady[n * len(steady) // count] for n in range(count))
-    samples = [Sample((eyes[frame],), *(target / SCREEN.size_px)) for frame, target in chosen]
+    scatter = np.random.default_rng(0).normal
+    samples = [Sample((eyes[frame],), *(scatter(target, 5) / SCREEN.size_px)) for frame, target in chosen]
     return least_cpu_s(lambda: fit_model(samples, "manifold", RigSettings(), SCREEN))
 
 

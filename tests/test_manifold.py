@@ -125,7 +125,7 @@ def test_a_head_far_from_where_it_was_calibrated_is_flagged():
 def test_a_head_that_tilts_with_its_eyes_still_swings_its_gaze_round_the_camera(mirrored):
     def with_face(sample, roll):
         landmarks = np.zeros((len(MESH_POINTS), 3))
-        landmarks[OUTER_CORNERS, :2] = (320, 240) + np.outer((-50, 50), (1, -roll if mirrored else roll))
+        landmarks[OUTER_CORNERS, :2] = 300 + np.outer((-50, 50), (1, -roll if mirrored else roll))
         patches = sample.frames[0].patches[..., :: -1 if mirrored else 1]
         return replace(sample, frames=(replace(sample.frames[0], patches=patches, landmarks=landmarks),))
 
@@ -161,11 +161,11 @@ def test_a_target_recorded_again_keeps_its_good_sample():
 def test_shuffled_labels_are_no_better_than_guessing_but_for_a_lucky_order():
     random = np.random.default_rng(0)
     shuffles = (
-        [replace(s, frames=nine()[n].frames) for s, n in zip(nine(), random.permutation(9), strict=True)]
-        for _ in range(20)
+        [replace(s, frames=nine()[n].frames[:1]) for s, n in zip(nine(), random.permutation(9), strict=True)]
+        for _ in range(60)
     )
 
-    assert sum(left_out_over_guessing(samples) < 0.8 for samples in shuffles) <= 1
+    assert sum(left_out_over_guessing(samples) < 0.8 for samples in shuffles) <= 3
 
 
 def test_an_eye_that_never_moved_is_no_better_than_guessing():
@@ -177,6 +177,15 @@ def test_an_eye_that_never_moved_is_no_better_than_guessing():
 def test_one_picture_for_every_target_is_refused():
     with pytest.raises(CalibrationError, match="same at every target"):
         trial([replace(sample, frames=nine()[0].frames[:1]) for sample in nine()])
+
+
+def test_a_long_look_at_one_target_does_not_drown_the_others():
+    few = [replace(sample, frames=sample.frames[:1]) for sample in nine()]
+
+    result = trial(few + looks([(0.5, 0.5)], frames=150))
+
+    assert result.error_px < 1.1 * trial(few).error_px
+    assert not result.fit.set_aside.any()
 
 
 def test_a_moving_target_in_blocks_lowers_the_error():

@@ -21,13 +21,13 @@ def test_one_new_frame_survives_among_fifty_thousand():
 
     rows = Rows.of(many)
 
-    assert len(rows.frames) <= 2000
-    assert len(rows.firsts) <= 400
+    assert len(rows.frames) <= 1600
+    assert len(rows.firsts) <= 300
     assert rows.frames[rows.firsts[-1] :].tolist() == [50_000]
     assert rows.average(many.targets_px[rows.frames]) == pytest.approx(many.targets_px[rows.frames[rows.firsts]])
 
 
-def test_of_too_many_clicks_the_latest_are_kept():
+def test_of_too_many_clicks_the_latest_are_kept_and_the_rest_thinned():
     rows = Rows.of(examples(*(Sample((None,), n % 100 / 100, n // 100 / 100) for n in range(5000))))
 
-    assert rows.frames.tolist() == list(range(4000, 5000))
+    assert rows.frames.tolist() == [*range(4, 4800, 8), *range(4800, 5000)]

@@ -13,7 +13,7 @@ from gazed.rigs.network import Box
 _REFIT_FRAMES = 20
 _REFIT_DISTANCE = 0.02
 """In eye spans. The eyes go about this far when the head turns by one degree, which alignment cannot see."""
-_LEAST_TRUST = 0.3
+_LEAST_TRUST = 0.15
 """A new fit's share in the landmarks of a head at rest. The rest is earlier fits', which evens out their noise."""
 
 
@@ -47,7 +47,7 @@ class Head:
             face = self._mesh.fit(image, face.box)  # The box was too far off for a close fit.
         if face is None:
             return False
-        trust = min(_LEAST_TRUST + movement.distance / (3 * _REFIT_DISTANCE), 1) if movement else 1
+        trust = min(_LEAST_TRUST + (movement.distance / _REFIT_DISTANCE) ** 2 / 2, 1) if movement else 1
         self._remember(image, Face(self.landmarks + trust * (face.landmarks - self.landmarks), face.box))
         return True
 
