@@ -61,10 +61,18 @@ def test_an_ambiguous_or_broken_list_is_refused_with_the_cause(saved, content, s
         read_samples(saved(content), SCREEN)
 
 
-def test_gaze_may_have_gaps_but_its_times_must_rise(saved):
-    times, points_px, _ = read_gaze(saved("t,x_px,y_px\n0.5,1,2\n1.002,,\n1.004,NA,nan\n"))
+def test_gaze_may_have_gaps_zeros_for_lost_samples_and_repeated_rows(saved):
+    times, points_px, _ = read_gaze(saved("t,x_px,y_px\n0.998,1,-\uff12\n1.002,,\n1.002,,\n1.004,NA,nan\n1.006,0,0\n"))
 
-    assert times.tolist() == [0.5, 1.002, 1.004]
-    assert np.isnan(points_px).all(axis=1).tolist() == [False, True, True]
-    with pytest.raises(InputError, match=r"line 3: t '0\.4' is not later"):
-        read_gaze(saved("t,x_px,y_px\n0.5,1,2\n0.4,1,2\n"))
+    assert times.tolist() == [0.998, 1.002, 1.004, 1.006]
+    assert points_px[0].tolist() == [1, -2]
+    assert np.isnan(points_px[1:]).all()
+
+
+@pytest.mark.parametrize(
+    ("rows", "says"),
+    [("0.5,1,2\n0.4,1,2", r"line 3: t '0\.4' is earlier"), ("0,1,2\n2,1,2", "seconds"), ("0,1,\n0.1,1,", "only one")],
+)
+def test_gaze_out_of_order_in_milliseconds_or_without_a_coordinate_is_refused(saved, rows, says):
+    with pytest.raises(InputError, match=says):
+        read_gaze(saved(f"t,x_px,y_px\n{rows}\n"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import click
 import numpy as np
 from tqdm import tqdm
 
@@ -47,8 +48,18 @@ def readings(source: Path, pipeline: Pipeline, *, stills: bool) -> Iterator[Read
         results, length = map(pipeline.read, SavedVideo(source)), None
     else:
         video = Video.from_file(source)
-        results, length = map(pipeline.read, video), video.length
+        results, length = map(pipeline.read, _to_the_end(video, source)), video.length
     yield from tqdm(results, "Tracking", length, unit=" frames", delay=0.5, disable=None)
+
+
+def _to_the_end(video: Video, path: Path) -> Iterator[Frame]:
+    """A decoder ends a damaged file as it ends a whole one, so compare with the length that the file claims."""
+    t = 0.0
+    for frame in video:
+        t = frame.t
+        yield frame
+    if video.length and t + 1 < (claimed_s := video.length * video.interval_s):
+        click.echo(f"{path} claims {claimed_s:.1f} s, but its frames end at {t:.1f} s. It may be damaged.", err=True)
 
 
 class EyePlot:

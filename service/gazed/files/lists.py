@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from gazed import limits
 from gazed.arrays import Floats
-from gazed.errors import LimitError
+from gazed.errors import InputError, LimitError
 from gazed.files.pictures import read_picture
 from gazed.files.table import Table
 from gazed.frame import Frame
 from gazed.screen import Screen
+
+_LONGEST_STEP_S = 0.45
+"""Longer steps between gaze samples are milliseconds: 2,000 Hz gives 0.5."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,15 @@ def read_gaze(path: Path) -> tuple[Floats, Floats, list[str]]:
     """(n,) rising times, (n, 2) pixels with NaN where gaze was lost, and each row's reason if the file has them."""
     table = Table(path, ["t", "x_px", "y_px"], ["reason"])
     times = table.numbers("t")
-    for row in np.flatnonzero(np.diff(times) <= 0)[:1]:
-        raise table.fault(row + 1, "t", "is not later than the row before. Sort by time, one recording to a file")
+    steps = np.diff(times)
+    for row in np.flatnonzero(steps < 0)[:1]:
+        raise table.fault(row + 1, "t", "is earlier than the row before. Sort by time, one recording to a file")
+    if len(steps) and not (steps.any() and np.median(steps[steps > 0]) < _LONGEST_STEP_S):
+        raise table.fault(1, "t", "does not step like a tracker's samples. Give t in seconds, with its decimals")
     points_px = np.column_stack([table.numbers("x_px", gaps=True), table.numbers("y_px", gaps=True)])
-    return times, points_px, table.text("reason") if "reason" in table else [""] * len(times)
+    if len(set(np.isnan(points_px).all(axis=0))) > 1:
+        raise InputError(f"{path} has values in only one of x_px and y_px. Give both.")
+    points_px[(points_px == 0).all(axis=1)] = np.nan  # How many trackers write a lost sample.
+    reasons = table.text("reason") if "reason" in table else [""] * len(times)
+    new = np.append(True, steps > 0)
+    return times[new], points_px[new], list(compress(reasons, new))

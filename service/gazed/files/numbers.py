@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none"}
@@ -10,13 +11,12 @@ _NUMBER = {
     mark: re.compile(rf"[-+]?(\d*|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?(e[-+]?\d+)?", re.IGNORECASE)
     for mark, group in (".,", ",.")
 }
-_TIDY = str.maketrans({"\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " ", "\N{MINUS SIGN}": "-"})
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that the first telling cell uses. `1,234` and `1.234` tell nothing: they may be thousands."""
     for cell in cells:
-        if ("." in cell or "," in cell) and not _EITHER_WAY.fullmatch(cell := cell.translate(_TIDY)):
+        if ("." in cell or "," in cell) and not _EITHER_WAY.fullmatch(cell := _plain(cell)):
             marks = [mark for mark, number in _NUMBER.items() if number.fullmatch(cell)]
             if len(marks) == 1:
                 return marks[0]
@@ -25,9 +25,11 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def parse_number(cell: str, mark: str | None, delimiter: str) -> float:
     """A finite number, or NaN for an empty cell. Raises ValueError with the rest of a sentence about the cell."""
+    if mark == "." and cell.replace(".", "", 1).isdecimal() and len(cell) < 300:
+        return float(cell)  # Nearly every cell, and five times as fast.
     if cell.lower() in _MISSING:
         return math.nan
-    cell = cell.translate(_TIDY)
+    cell = _plain(cell)
     # Commas between the cells go with points in the numbers, and so do tabs as programs write them.
     if mark is None and _EITHER_WAY.fullmatch(cell) and ("," in cell or delimiter == ";"):
         raise ValueError("may have a decimal mark or a thousands separator. Write it with none, or with two decimals")
@@ -40,3 +42,8 @@ def parse_number(cell: str, mark: str | None, delimiter: str) -> float:
     if not math.isfinite(number):
         raise ValueError("is too large. Check the value")
     return number
+
+
+def _plain(cell: str) -> str:
+    """With ASCII in place of wide digits, no-break spaces and the typographic minus."""
+    return unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
