@@ -178,6 +178,21 @@ def test_a_run_can_extend_the_last_and_replace_a_target_and_a_fit_can_add_earlie
     assert pushed.call("POST", MODELS, {"earlier": True})["fitted_on"]["sittings"] == 2
 
 
+def test_extending_begins_with_the_active_models_samples_even_if_it_is_older_or_uploaded(pushed):
+    pushed.call("POST", SAMPLES, pictured([*NINE, (0.3, 0.3)]))
+    older = pushed.call("POST", MODELS)
+    calibrate(pushed)
+    pushed.call("PUT", "/v1/active-model", {"id": older["id"]})
+    assert pushed.call("POST", RUNS, {"extend": True})["samples"] == 10
+
+    file = pushed.http.get(f"/v1/models/{older['id']}/file").content
+    pushed.call("POST", "/v1/models?activate=true&profile=bob", content=file)
+    pushed.call("POST", "/v1/profiles/bob/calibrations", {"extend": True})
+    pushed.call("POST", "/v1/profiles/bob/samples", pictured([(0.7, 0.7)]))
+    fitted_on = pushed.call("POST", "/v1/profiles/bob/models")["fitted_on"]
+    assert (fitted_on["samples"], fitted_on["sittings"]) == (11, 2)
+
+
 def test_a_cancel_discards_only_the_run_in_progress(pushed):
     pushed.call("POST", f"{RUNS}/cancel")
     model = calibrate(pushed)

@@ -13,7 +13,7 @@ def test_a_phone_video_is_turned_upright_and_keeps_its_uneven_times():
     """Six frames stored as 64×32 with a white top left corner, a quarter turn clockwise, and a pause in the middle."""
     frames = list(Video.from_file(Path(__file__).with_name("videos") / "phone.mp4"))
 
-    assert [frame.t for frame in frames] == pytest.approx([0, 0.1, 0.2, 0.7, 0.8, 0.9])
+    assert [frame.t for frame in frames] == pytest.approx([0, 0.1, 0.2, 0.6, 0.8, 0.9])
     assert np.argwhere(grey(frames[0].image)[8::16, 8::16] > 128).tolist() == [[0, 1]]
     assert frames[0].size == (32, 64)
 

@@ -33,7 +33,7 @@ class StoredSample(BaseModel):
 
 
 class NewCalibration(Request):
-    extend: bool = Field(False, description="Begin with the samples of the last run")
+    extend: bool = Field(False, description="Begin with the samples of the run in progress, or else the active model's")
 
 
 class StartedCalibration(BaseModel):

@@ -66,9 +66,9 @@ class Calibration:
         """Add to the run in progress, or start one if the last is fitted, idle or from another setup. Blocks."""
         with self._store.database.transaction():
             profile = self._store.profiles.ensure(name, self._screen, clock.now())
-            run, setup = self._store.runs.latest(name), self._setup(profile)
-            if not run or run.fitted or run.setup != setup or abs(clock.now() - run.touched_t) > IDLE_S:
-                run = self._store.runs.start(name, setup, clock.now())
+            run = self._store.runs.latest(name)
+            if not (run and self._is_open(run, profile)):
+                run = self._store.runs.start(name, self._setup(profile), clock.now())
             return self._store.samples.add(run, samples, clock.now())
 
     async def fit(self, name: str, method: MethodName = "manifold", *, earlier: bool = False) -> ModelRow:
@@ -89,8 +89,24 @@ class Calibration:
     def _start(self, name: str, extend: bool) -> Run:
         with self._store.database.transaction():
             profile = self._store.profiles.ensure(name, self._screen, clock.now())
-            last = self._latest_run(profile) if extend else None
-            return self._store.runs.start(name, self._setup(profile), clock.now(), extending=last)
+            inherited, sitting = self._to_extend(profile) if extend else ([], None)
+            return self._store.runs.start(name, self._setup(profile), clock.now(), inherited, sitting)
+
+    def _to_extend(self, profile: Profile) -> tuple[list[int], int | None]:
+        """The samples to begin with, and their sitting if the person is still in it."""
+        active, last = self._seat.active, self._store.runs.latest(profile.name)
+        if active and not (last and self._is_open(last, profile)):
+            # The active model may be an older one, an upload, or fitted on earlier sittings too.
+            ids = self._store.models.sample_ids(active.row.id)
+        else:
+            last = self._latest_run(profile)
+            ids = [row.id for row in self._store.samples.for_fit(last)] if last else []
+        if last is None or _is_idle(last) or (active and active.row.parent):
+            return ids, None
+        return ids, last.sitting if {row.id for row in self._store.samples.for_fit(last)} <= set(ids) else None
+
+    def _is_open(self, run: Run, profile: Profile) -> bool:
+        return not run.fitted and run.setup == self._setup(profile) and not _is_idle(run)
 
     def _latest_run(self, profile: Profile) -> Run | None:
         run = self._store.runs.latest(profile.name)
@@ -127,3 +143,7 @@ class Calibration:
                 raise ConflictError("The profile's screen changed during the fit. Calibrate again on the new screen.")
             self._store.runs.mark_fitted(run)
             return self._store.models.add(model, sample_ids, run.profile, self._tracker.source.identity, clock.now())
+
+
+def _is_idle(run: Run) -> bool:
+    return abs(clock.now() - run.touched_t) > IDLE_S

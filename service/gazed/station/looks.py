@@ -83,7 +83,7 @@ class SampleLook(Look):
     image_right: str | None = Field(None, description="The second eye, for the `crops` rig")
     path: Annotated[list[PathPoint], Field(min_length=2, max_length=10_000)] | None = None
     lag_s: float = Field(0.1, ge=0, le=1, description="How far the eye trails a moving target")
-    replace: bool = Field(False, description="Have fits ignore this calibration's earlier samples of the target")
+    replace: bool = Field(False, description="Have fits ignore earlier samples of this target")
 
     @property
     def is_now(self) -> bool:

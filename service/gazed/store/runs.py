@@ -1,8 +1,12 @@
 """Stored calibration runs."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gazed.store.database import Database
+
+_FIELDS = "id, profile, sitting, setup, touched_t, fitted"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +27,18 @@ class Runs:
 
     def latest(self, profile: str) -> Run | None:
         rows = self._database.rows(
-            "SELECT * FROM runs WHERE profile = ? AND setup IS NOT NULL ORDER BY id DESC LIMIT 1", profile
+            f"SELECT {_FIELDS} FROM runs WHERE profile = ? AND setup IS NOT NULL ORDER BY id DESC LIMIT 1", profile
         )
         return Run(**rows[0]) if rows else None
 
-    def start(self, profile: str, setup: str | None, t: float, extending: Run | None = None) -> Run:
+    def start(
+        self, profile: str, setup: str | None, t: float, inherited: Sequence[int] = (), sitting: int | None = None
+    ) -> Run:
+        """A run of a new sitting, unless it names one."""
         (row,) = self._database.rows(
-            """INSERT INTO runs (profile, sitting, setup, touched_t)
-               VALUES (?, coalesce(?, (SELECT coalesce(max(sitting), 0) + 1 FROM runs)), ?, ?) RETURNING *""",
-            *(profile, extending.sitting if extending else None, setup, t),
+            f"""INSERT INTO runs (profile, sitting, inherited, setup, touched_t)
+                VALUES (?, coalesce(?, (SELECT coalesce(max(sitting), 0) + 1 FROM runs)), ?, ?, ?) RETURNING {_FIELDS}""",
+            *(profile, sitting, json.dumps(inherited), setup, t),
         )
         return Run(**row)
 

@@ -53,12 +53,10 @@ class Samples:
         return self._select("profile = ? AND run = coalesce(?, run)", profile, run)
 
     def for_fit(self, run: Run, *, earlier: bool = False) -> list[SampleRow]:
-        """The samples of a run's sitting that no later one replaces; with `earlier`, all sittings at its setup."""
-        sittings = [run.sitting]
-        if earlier:
-            query = "SELECT DISTINCT sitting FROM runs WHERE profile = ? AND setup = ? ORDER BY sitting"
-            sittings = [row[0] for row in self._database.rows(query, run.profile, run.setup)]
-        return [row for sitting in sittings for row in _unreplaced(self._select("sitting = ?", sitting))]
+        """A run's own and inherited samples that no later one replaces; with `earlier`, its setup's other runs' too."""
+        inherited = "samples.id IN (SELECT value FROM runs, json_each(inherited) WHERE runs.id = ?1)"
+        condition = f"profile = ?2 AND (run = ?1 OR {inherited} OR (?3 AND setup = ?4))"
+        return _unreplaced(self._select(condition, run.id, run.profile, earlier, run.setup))
 
     def load(self, ids: Sequence[int]) -> list[Sample]:
         """Samples with their pixels. Any that were deleted are left out."""

@@ -10,7 +10,8 @@ CREATE TABLE profiles (
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     profile TEXT NOT NULL REFERENCES profiles ON DELETE CASCADE,
-    sitting INTEGER NOT NULL,                 -- shared by a run and those that extend it
+    sitting INTEGER NOT NULL,                 -- shared by a run and those that extend it soon after
+    inherited TEXT NOT NULL,                  -- JSON list of the ids of the samples that it extends
     setup TEXT,                               -- source, rig and screen; NULL for the samples of an uploaded model
     touched_t REAL NOT NULL,
     fitted INTEGER NOT NULL DEFAULT 0
@@ -24,7 +25,7 @@ CREATE TABLE samples (
     x REAL NOT NULL,
     y REAL NOT NULL,
     block INTEGER,
-    replaces INTEGER NOT NULL,                -- fits ignore the sitting's earlier samples of this target
+    replaces INTEGER NOT NULL,                -- fits ignore earlier samples of this target
     simulated INTEGER NOT NULL,
     frames INTEGER NOT NULL
 );
