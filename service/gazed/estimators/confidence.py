@@ -8,8 +8,9 @@ import numpy as np
 from gazed.arrays import Flags, Floats, Integers
 
 # Error in use over left-out error, by the number of looks: the denser they are, the more leaving one out flatters.
-_LOOKS, _IN_USE = (9, 25, 50), (1.05, 1.2, 1.45)
+_LOOKS, _IN_USE = (5, 9, 25, 50), (0.55, 1.0, 1.2, 1.5)
 _RADIUS90 = 1.75  # In expected errors, much as for a round Gaussian.
+_FLOOR = 0.2  # Of the left-out frames' novelty. A frame just like a sample still errs, as no eye holds quite still.
 _STRANGER = 0.14  # Other people's eyes are more novel than this; the same eyes on another day seldom are.
 _STRANGER_TO_OWN = 3.0
 _LEAST_NOVELTY = 1e-4
@@ -21,12 +22,13 @@ class Confidence:
 
     Attributes:
         basis: (eyes, k, VIEWS × LENGTH) orthonormal rows that span typical samples.
-        error_px: () the error to expect at a novelty of 1. It grows as the square root of novelty.
+        error_px, floor: () the error to expect is `error_px` times the square root of novelty plus `floor`.
         unfamiliar: () the novelty above which an image is not of this person's open eyes.
     """
 
     basis: Floats
     error_px: Floats
+    floor: Floats
     unfamiliar: Floats
 
     @classmethod
@@ -45,15 +47,16 @@ class Confidence:
             others = np.linalg.qr(inside[:, typical[groups[typical] != group]].swapaxes(1, 2))[0]
             rebuilt[:, groups == group] = ((inside[:, groups == group] @ others) ** 2).sum(axis=2)
         novelty = np.maximum(1 - (rebuilt / energy).mean(axis=0), _LEAST_NOVELTY)
-        error_px = np.interp(looks, _LOOKS, _IN_USE) * misses_px[kept].mean() / np.sqrt(novelty[kept]).mean()
+        floor = _FLOOR * np.median(novelty[kept])
+        error_px = np.interp(looks, _LOOKS, _IN_USE) * misses_px[kept].mean() / np.sqrt(novelty[kept] + floor).mean()
         unfamiliar = max(_STRANGER, _STRANGER_TO_OWN * np.median(novelty[kept]))
-        return cls(basis.swapaxes(1, 2).copy(), np.array(error_px), np.array(unfamiliar))
+        return cls(basis.swapaxes(1, 2).copy(), np.array(error_px), np.array(floor), np.array(unfamiliar))
 
     def judge(self, features: Floats) -> tuple[float, float, bool]:
         """For one frame: the expected error, the 90 % radius, and whether it is unfamiliar."""
         by_eye = features.reshape(len(features), -1)
         inside = (self.basis @ by_eye[..., None])[..., 0]
         rebuilt = (np.vecdot(inside, inside) / np.vecdot(by_eye, by_eye)).tolist()
-        novelty = max(1 - sum(rebuilt) / len(rebuilt), _LEAST_NOVELTY)
-        error_px = float(self.error_px) * math.sqrt(novelty)
+        novelty = 1 - sum(rebuilt) / len(rebuilt)
+        error_px = float(self.error_px) * math.sqrt(max(novelty + float(self.floor), 0))
         return error_px, _RADIUS90 * error_px, novelty > float(self.unfamiliar)

@@ -22,7 +22,7 @@ from gazed.estimators.wrong_labels import krige_without_wrong
 from gazed.eyes import Eyes
 from gazed.sample import Examples
 
-VERSION = 2
+VERSION = 3
 _TYPICAL_FRAMES = 18
 
 
@@ -76,7 +76,10 @@ class Manifold:
             checked("mean_pose", TERMS),
         )
         self._confidence = Confidence(
-            checked("basis", eyes, *spanning, VIEWS * LENGTH), checked("error_px"), checked("unfamiliar")
+            checked("basis", eyes, *spanning, VIEWS * LENGTH),
+            checked("error_px"),
+            checked("floor"),
+            checked("unfamiliar"),
         )
         self._least_pose, self._most_pose = checked("pose_range", 2, TERMS)
 

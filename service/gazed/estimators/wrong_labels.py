@@ -13,7 +13,7 @@ _PAIRS_UP_TO = 30  # Among few looks, two wrong ones can hide each other.
 _NOISE, _FREE_OFFSET = 0.04, 100.0
 _PRICE = 1.0  # The gain in log likelihood that makes a look suspect.
 # In root mean square distances of the targets from their centre:
-_FAR, _USEFUL = 0.45, 0.35
+_FAR, _USEFUL = 0.45, 0.4
 
 
 def krige_without_wrong(
