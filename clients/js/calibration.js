@@ -12,24 +12,29 @@ import { review } from "./validation.js";
 const MOST_SHOWN_AGAIN = 5;
 
 export async function calibrate(client, options = {}) {
-  const { profile, method, earlier = false, head = false, validate = true } = options;
+  const { profile, method, earlier = false } = options;
   const procedure = chooseProcedure(options);
   const run = new Run(client, profile, { method, earlier });
   return withStage(client, options, async (stage) => {
-    await stage.ask(procedure.title, [procedure.how, liveAdvice(stage.client)], { start: "Start", cancel: "Cancel" });
+    await stage.ask(procedure.title, [procedure.how, liveAdvice(client)], { start: "Start", cancel: "Cancel" });
     return run.undoneOnFailure(async () => {
       await storeScreen(client, profile, options);
-      let model = null;
-      while (!model) {
-        await run.start();
-        await procedure.collect(stage, run);
-        if (head) await showHeadMovement(stage, run);
-        model = await fit(stage, run).catch((error) => offerRestart(stage, error));
-      }
-      if (procedure.repeatable) model = await repeatDoubtful(stage, model);
-      return validate ? review(stage, model) : { model, validation: null };
+      let result = null;
+      while (!result) result = await attempt(stage, run, procedure, options);
+      return result;
     });
   });
+}
+
+/** Gives the model and its validation, or null when the person chooses to start again. */
+async function attempt(stage, run, procedure, { head = false, validate = true }) {
+  await run.start();
+  await procedure.collect(stage, run);
+  if (head) await showHeadMovement(stage, run);
+  const fitted = await fit(stage, run).catch((error) => offerRestart(stage, error));
+  if (!fitted) return null;
+  const model = procedure.repeatable ? await repeatDoubtful(stage, fitted) : fitted;
+  return validate ? review(stage, model, { mayRestart: true }) : { model, validation: null };
 }
 
 function chooseProcedure({ procedure = "targets", targets, earlier }) {

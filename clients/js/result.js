@@ -1,6 +1,5 @@
 /** Shows errors to a person: figures with their units, a map of the screen, and a validation's verdict. */
 
-import { nullOn } from "./api.js";
 import { html, svg } from "./dom.js";
 
 const MAP_WIDTH = 760;
@@ -36,8 +35,8 @@ export function worstTargets({ targets }) {
   return [...targets].sort((a, b) => error(b) - error(a)).slice(0, MOST_REDONE);
 }
 
-/** Gives "done", also for Escape, or "redo". */
-export async function showResult(stage, model, validation, worst) {
+/** A title for a validation, and what goes under it. */
+export function describe(model, validation, worst) {
   const { verdict, data_loss_percent } = validation;
   const entry = (name, value, note) =>
     html("div", {}, html("dt", {}, name), html("dd", {}, value, html("small", {}, note)));
@@ -54,10 +53,7 @@ export async function showResult(stage, model, validation, worst) {
     { className: "legend" },
     `Rings are the targets, and dots the gaze. The worst are amber.${source}`,
   );
-  const redo = `Redo the worst ${worst.length} targets`;
-  const choices = verdict.grade === "poor" ? { redo, done: "Keep it anyway" } : { done: "Done", redo };
-  const content = [verdict.text, validationMap(validation, model.screen, worst), legend, figures];
-  return (await stage.ask(TITLES[verdict.grade], content, choices).catch(nullOn("cancelled"))) ?? "done";
+  return [TITLES[verdict.grade], [verdict.text, validationMap(validation, model.screen, worst), legend, figures]];
 }
 
 export function validationMap({ targets }, shape, flagged = []) {

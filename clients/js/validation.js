@@ -2,7 +2,7 @@
 
 import { GazedError, nullOn } from "./api.js";
 import { AFTER_GLIDE_S, improve, shuffled } from "./procedures.js";
-import { showResult, worstTargets } from "./result.js";
+import { describe, worstTargets } from "./result.js";
 import { withStage } from "./stage.js";
 
 /** Between the places that calibrations use, and scattered, so that a second validation is as fresh as the first. */
@@ -33,14 +33,17 @@ export async function correctDrift(client, options = {}) {
   });
 }
 
-/** Validates and shows the result, until the person accepts it. */
-export async function review(stage, model) {
+/** Validates and shows the result, until the person accepts it. Gives null if they would rather start again. */
+export async function review(stage, model, { mayRestart = false } = {}) {
   for (;;) {
     const validation = await measure(stage);
     const worst = worstTargets(validation);
-    if ((await showResult(stage, model, validation, worst)) === "done") {
-      return { model: await stage.client.request("GET", `/v1/models/${model.id}`), validation };
-    }
+    const remedies = { redo: `Redo the worst ${worst.length} targets`, ...(mayRestart && { again: "Start again" }) };
+    const choices =
+      validation.verdict.grade === "poor" ? { ...remedies, done: "Keep it anyway" } : { done: "Done", ...remedies };
+    const choice = await stage.ask(...describe(model, validation, worst), choices).catch(nullOn("cancelled"));
+    if (choice === "again") return null;
+    if (choice !== "redo") return { model: await stage.client.request("GET", `/v1/models/${model.id}`), validation };
     model = await improve(stage, model, worst);
   }
 }

@@ -8,6 +8,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from service import wait_for
 
 HERE = Path(__file__).parent
@@ -68,6 +70,10 @@ class Window:
         self.page.goto(address)
         client = "await (await import(`${url}/gazed.js`)).connect(url, options)"
         self.page.evaluate(f"async ([url, options]) => void (window.gazed = {client})", [service_url, options])
+
+    def wait_for_validation(self):
+        """Its title shows only briefly, but stays in the stage for as long as its targets do."""
+        expect(self.page.locator(".panel h1")).to_have_text("Checking the accuracy")
 
     def until(self, expression):
         """The first true value. Unlike `wait_for_function`, it works under a Content-Security-Policy."""

@@ -19,7 +19,7 @@ WATCH_TARGETS = f"""
         requestAnimationFrame(watch);
         const target = document.querySelector("gazed-stage")?.shadowRoot?.querySelector(".target:not([hidden])")
             ?? document.querySelector("#calibration-point, .validation-point");
-        if (!target) return;
+        if (!target) return (last = null);
         const {{ x, y, width, height }} = target.getBoundingClientRect();
         const seen = [x + width / 2, y + height / 2, {FRAME}];
         if (last !== (last = seen.join())) seeTarget(...seen);

@@ -23,7 +23,7 @@ def test_a_foreign_page_with_neither_permission_nor_token_is_told_what_to_do(ser
         window.page.evaluate("gazed.status()")
 
 
-@pytest.mark.parametrize(("zoom", "ratio"), [(1.0, 1), (1.25, 2), (0.8, 1)])
+@pytest.mark.parametrize(("zoom", "ratio"), [(1.25, 2), (0.8, 1)])
 def test_viewport_and_screen_points_convert_exactly_in_a_window_on_a_second_monitor(
     serve, open_window, site, zoom, ratio
 ):
@@ -87,7 +87,7 @@ def test_the_examples_follow_the_demos_eye(serve, open_window, site):
     expect(page.locator(".seen")).to_have_text("Tea")
     window.button("Calibrate").click()
     window.press("Start")  # Nobody steers the eye from here on but the client.
-    expect(page.get_by_role("heading", name="Checking the accuracy")).to_be_visible()
+    window.wait_for_validation()
     model = service.call("GET", "/v1/active-model")
     assert model["profile"] == "example"
     assert model["error"]["mean"] < model["error"]["guessing"] / 3

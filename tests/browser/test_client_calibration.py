@@ -46,13 +46,17 @@ def test_a_moving_target_and_a_head_step_give_hundreds_of_frames(sit_down, site)
 def test_a_target_that_the_fit_sets_aside_is_shown_again(sit_down, site):
     service, person, window = sit_down()
     window.connect(site.local, service.url)
-    person.stray = lambda x, y: (0.2, 0.8) if x > 0.9 and y < 0.1 else (x, y)
+
+    def miss_one_corner_until_the_first_fit(x, y):
+        return (0.2, 0.8) if x > 0.9 and y < 0.1 and not service.call("GET", "/v1/models") else (x, y)
+
+    person.stray = miss_one_corner_until_the_first_fit
 
     calibrate(window, profile="ada")
-    expect(window.page.get_by_role("heading", name="Once more")).to_be_visible()
-    person.stray = lambda x, y: (x, y)
 
     model = window.page.evaluate("result")["model"]
+    again = service.call("GET", "/v1/profiles/ada/samples")[9:]
+    assert (0.93, 0.07) in [(round(sample["x"], 2), round(sample["y"], 2)) for sample in again]
     assert (model["set_aside"], model["fitted_on"]["targets"]) == ([], 9)
     assert person.error() < CLOSE
 

@@ -66,7 +66,7 @@ def test_a_poor_validation_offers_to_redo_its_worst_targets(sit_down):
     person.stray = lambda x, y: (x, y)
     window.page.keyboard.press("Enter")
 
-    expect(window.page.get_by_role("heading", name="Checking the accuracy")).to_be_visible()
+    window.wait_for_validation()
     assert [sample["x"] < 0.35 for sample in service.call("GET", "/v1/profiles/ada/samples")[9:]] == [True, True]
     assert service.call("GET", "/v1/active-model")["fitted_on"]["targets"] == 11
 
@@ -90,3 +90,19 @@ def test_clicks_extend_the_calibration_but_change_the_model_only_on_request(sit_
     assert service.call("GET", "/v1/active-model")["id"] == first["id"]
     page.get_by_role("button", name="Refit with").click()
     expect(page.locator("#notice")).to_contain_text("Refitted on 10 targets")
+
+
+def test_a_moved_head_is_flagged_with_advice(serve, open_window):
+    service = serve("demo")
+    page = open_window().page
+
+    def flag_every_gaze(socket):
+        socket.connect_to_server().on_message(
+            lambda text: socket.send(re.sub(r'(head_moved": ?)false', r"\1true", text))
+        )
+
+    page.route_web_socket("**/v1/gaze*", flag_every_gaze)
+    page.goto(service.url)
+
+    expect(page.locator("#live-head")).to_have_text("Moved")
+    expect(page.locator("#live-caution")).to_contain_text("Move back")

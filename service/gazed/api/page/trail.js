@@ -45,7 +45,7 @@ export class Trail {
       const inside = (value, size) => Math.min(Math.max(value, EDGE_PX), size - EDGE_PX);
       return context.stroke(circle(inside(x, innerWidth), inside(y, innerHeight), 7));
     }
-    context.fill(circle(x, y, 7));
+    context.fill(circle(x, y, 6));
     context.globalAlpha = 0.6;
     context.stroke(circle(x, y, radius));
     context.globalAlpha = 0.1;
