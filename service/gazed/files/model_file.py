@@ -14,10 +14,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from gazed import limits
-from gazed.arrays import NamedArrays
 from gazed.errors import InputError, LimitError
 from gazed.files.output import replacing
-from gazed.files.packing import pack_eyes, unpack_eyes
+from gazed.files.packing import pack_eyes, read_arrays, unpack_eyes, write_arrays
 from gazed.model.fitting import restore_model
 from gazed.model.model import Model, ModelInfo
 from gazed.sample import Sample
@@ -63,13 +62,10 @@ def write_model(path: Path, content: ModelFile) -> None:
         _SampleEntry(id=s.id, x=s.x, y=s.y, run=s.run, block=s.block, frames=len(s.frames)) for s in content.samples
     ]
     manifest = _Manifest(format=FORMAT, profile=content.profile, model=content.model.info, samples=entries)
-    folders = {"fit": content.model.arrays, "eyes": pack_eyes([eyes for s in content.samples for eyes in s.frames])}
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_MANIFEST), manifest.model_dump_json(indent=1))
-        for folder, arrays in folders.items():
-            for name, array in arrays.items():
-                with archive.open(f"{folder}/{name}.npy", "w") as member:
-                    np.save(member, array, allow_pickle=False)
+        write_arrays(archive, content.model.arrays, "fit/")
+        write_arrays(archive, pack_eyes([eyes for sample in content.samples for eyes in sample.frames]), "eyes/")
 
 
 def read_model(path: Path, name: str | None = None) -> ModelFile:
@@ -81,7 +77,7 @@ def read_model(path: Path, name: str | None = None) -> ModelFile:
         with zipfile.ZipFile(path) as archive:
             _check_size(archive, path.stat().st_size, name)
             manifest = _read_manifest(archive, name)
-            frames, arrays = unpack_eyes(_read_arrays(archive, "eyes/")), _read_arrays(archive, "fit/")
+            frames, arrays = unpack_eyes(read_arrays(archive, "eyes/")), read_arrays(archive, "fit/")
         if sum(entry.frames for entry in manifest.samples) != len(frames):
             raise ValueError("its samples do not match its patches")
         rest = iter(frames)
@@ -111,12 +107,3 @@ def _read_manifest(archive: zipfile.ZipFile, name: str) -> _Manifest:
             f"{name} has format {manifest['format']}, which is newer than this gazed reads. Upgrade gazed."
         )
     return _Manifest.model_validate(manifest)
-
-
-def _read_arrays(archive: zipfile.ZipFile, folder: str) -> NamedArrays:
-    arrays = {}
-    for member in archive.namelist():
-        if member.startswith(folder) and member.endswith(".npy"):
-            with archive.open(member) as file:
-                arrays[member[len(folder) : -len(".npy")]] = np.lib.format.read_array(file, allow_pickle=False)
-    return arrays

@@ -1,6 +1,7 @@
 """Eyes and fitted arrays as plain NumPy arrays, for the store and for model files. Never a pickle."""
 
 import io
+import zipfile
 from collections.abc import Sequence
 
 import numpy as np
@@ -38,12 +39,28 @@ def unpack_eyes(arrays: NamedArrays) -> tuple[Eyes, ...]:
     return tuple(Eyes(patch, place, points, (width, height)) for patch, place, points, (width, height) in rows)
 
 
+def write_arrays(archive: zipfile.ZipFile, arrays: NamedArrays, folder: str = "") -> None:
+    for name, array in arrays.items():
+        with archive.open(f"{folder}{name}.npy", "w") as member:
+            np.save(member, array, allow_pickle=False)
+
+
+def read_arrays(archive: zipfile.ZipFile, folder: str = "") -> NamedArrays:
+    arrays = {}
+    for member in archive.namelist():
+        if member.startswith(folder) and member.endswith(".npy"):
+            with archive.open(member) as file:
+                arrays[member[len(folder) : -len(".npy")]] = np.lib.format.read_array(file, allow_pickle=False)
+    return arrays
+
+
 def to_bytes(arrays: NamedArrays) -> bytes:
     buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
+    with zipfile.ZipFile(buffer, "w") as archive:
+        write_arrays(archive, arrays)
     return buffer.getvalue()
 
 
 def from_bytes(data: bytes) -> NamedArrays:
-    with np.load(io.BytesIO(data), allow_pickle=False) as archive:
-        return dict(archive)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return read_arrays(archive)

@@ -37,7 +37,8 @@ class Runs:
         """A run of a new sitting, unless it names one."""
         (row,) = self._database.rows(
             f"""INSERT INTO runs (profile, sitting, inherited, setup, touched_t)
-                VALUES (?, coalesce(?, (SELECT coalesce(max(sitting), 0) + 1 FROM runs)), ?, ?, ?) RETURNING {_FIELDS}""",
+                VALUES (?, coalesce(?, (SELECT coalesce(max(sitting), 0) + 1 FROM runs)), ?, ?, ?)
+                RETURNING {_FIELDS}""",
             *(profile, sitting, json.dumps(inherited), setup, t),
         )
         return Run(**row)
