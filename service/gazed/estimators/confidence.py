@@ -8,7 +8,8 @@ import numpy as np
 from gazed.arrays import Flags, Floats, Integers
 
 # Error in use over left-out error, by the number of looks: the denser they are, the more leaving one out flatters.
-_LOOKS, _IN_USE = (5, 9, 25, 50), (0.55, 1.0, 1.2, 1.5)
+_LOOKS, _IN_USE = (5, 9, 25, 50), (0.5, 0.88, 1.15, 1.45)
+_FRAMES_A_LOOK, _MORE_IN_USE = (1, 5), (1.0, 1.22)  # It flatters more when each look has several frames, too.
 _RADIUS90 = 1.75  # In expected errors, much as for a round Gaussian.
 _FLOOR = 0.2  # Of the left-out frames' novelty. A frame just like a sample still errs, as no eye holds quite still.
 _STRANGER = 0.14  # Other people's eyes are more novel than this; the same eyes on another day seldom are.
@@ -48,7 +49,8 @@ class Confidence:
             rebuilt[:, groups == group] = ((inside[:, groups == group] @ others) ** 2).sum(axis=2)
         novelty = np.maximum(1 - (rebuilt / energy).mean(axis=0), _LEAST_NOVELTY)
         floor = _FLOOR * np.median(novelty[kept])
-        error_px = np.interp(looks, _LOOKS, _IN_USE) * misses_px[kept].mean() / np.sqrt(novelty[kept] + floor).mean()
+        in_use = np.interp(looks, _LOOKS, _IN_USE) * np.interp(len(groups) / looks, _FRAMES_A_LOOK, _MORE_IN_USE)
+        error_px = in_use * misses_px[kept].mean() / np.sqrt(novelty[kept] + floor).mean()
         unfamiliar = max(_STRANGER, _STRANGER_TO_OWN * np.median(novelty[kept]))
         return cls(basis.swapaxes(1, 2).copy(), np.array(error_px), np.array(floor), np.array(unfamiliar))
 
