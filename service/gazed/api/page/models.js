@@ -3,19 +3,8 @@
 import { profilePath } from "/api.js";
 import { html } from "/dom.js";
 import { calibrationMap, figure, latestValidation, validatedError, validationMap } from "/result.js";
-import {
-  action,
-  button,
-  byId,
-  confirmDeletion,
-  dateOf,
-  notify,
-  notifyFailure,
-  redrawList,
-  row,
-  save,
-  table,
-} from "./controls.js";
+import { action, button, byId, notify, notifyFailure } from "./controls.js";
+import { confirmDeletion, dateOf, redrawList, row, save, table } from "./lists.js";
 
 const HEADINGS = ["No.", "Made", "Method", "Targets", "Calibration error", "Validated error", ""];
 

@@ -1,20 +1,8 @@
 /** Recordings: starting and stopping, markers, the list, and exports. */
 
 import { html } from "/dom.js";
-import {
-  action,
-  button,
-  byId,
-  confirmDeletion,
-  dateOf,
-  notify,
-  notifyFailure,
-  redrawList,
-  row,
-  save,
-  setText,
-  table,
-} from "./controls.js";
+import { action, button, byId, notify, notifyFailure, setText } from "./controls.js";
+import { confirmDeletion, dateOf, redrawList, row, save, table } from "./lists.js";
 import { showReport } from "./report.js";
 
 const HEADINGS = ["No.", "Profile", "Task", "Started", "Length", "Valid gaze", "Markers", ""];

@@ -1,6 +1,7 @@
 /** Shows a recording's report, over a picture of the stimulus if one is chosen. */
 
-import { action, byId, save } from "./controls.js";
+import { action, byId } from "./controls.js";
+import { save } from "./lists.js";
 
 export async function showReport(client, { id, profile, task }) {
   const dialog = byId("report");
