@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import cv2
 import numpy as np
 import pytest
 
@@ -131,6 +132,16 @@ def test_a_moving_face_is_followed_where_it_is_found_as_a_still():
     assert np.abs(np.mean(gaps, axis=0)).max() < 1
     assert np.abs(gaps).max() < 2
     assert all((a.patches == b.patches).all() for a, b in zip(found, again, strict=True))
+
+
+@pytest.mark.parametrize("upset", ["jump", "hand"])
+def test_the_landmarks_are_right_again_soon_after_an_upset(upset):
+    still = scene(USER)
+    other = scene((370, 220, 2)) if upset == "jump" else cv2.circle(still.copy(), (277, 217), 32, (150, 170, 210), -1)
+
+    found = follow([still] + [other] * 30 + [still] * 8)
+
+    assert eye_centres(found[-1].landmarks)[:, :2] == pytest.approx(eye_centres(found[0].landmarks)[:, :2], abs=1)
 
 
 def test_an_empty_room_costs_two_detections_a_frame(monkeypatch):

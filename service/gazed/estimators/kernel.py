@@ -15,6 +15,7 @@ _POSE_ALONE = np.zeros((2, TERMS))
 _POSE_ALONE[0, YAW], _POSE_ALONE[1, PITCH] = 6.0**2, 1.0
 _POSE_WITH_EYES = 2.5**2
 
+_TINY = 1e-20  # Pictures with no iris have no shift to scale by.
 _TOGETHER = 0.75
 """The correlation between the eyes: they go up and down alike, and sideways against each other's mirror image."""
 
@@ -75,7 +76,7 @@ def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats)
     rows, iris = np.split(discount(np.concatenate([deviations, iris]), nuisances, spread), [-2])
     rows *= (_VIEW_SHARES / (weights @ np.vecdot(rows, deviations).sum(axis=1)))[:, None]
     shifts = np.vecdot(iris[:, None], deviations).sum(axis=2)
-    iris *= (_VIEW_SHARES / np.sqrt(weights @ shifts**2))[:, None, :, None]
+    iris *= (_VIEW_SHARES / np.sqrt(weights @ shifts**2 + _TINY))[:, None, :, None]
 
     flat, iris = deviations.reshape(len(rows), -1), iris.reshape(2, -1)
     count, eyes = rows.shape[:2]
@@ -86,5 +87,5 @@ def _duals(deviations: Floats, weights: Floats, iris: Floats, nuisances: Floats)
     # How far the irises have moved needs no labels, and is nearly linear in gaze: a prior for sparse samples.
     shifts = iris @ flat.T
     for dual, direction, shift in zip(duals, iris, shifts, strict=True):
-        dual += np.outer(_IRIS_SHIFT * shift / (weights @ shift**2), direction)
+        dual += np.outer(_IRIS_SHIFT * shift / (weights @ shift**2 + _TINY), direction)
     return duals, shifts

@@ -5,23 +5,26 @@ import cmath
 import numpy as np
 
 from gazed.arrays import Floats, Pixels
-from gazed.rigs.landmarks import eye_span
+from gazed.rigs.landmarks import eye_centres, eye_span
 from gazed.rigs.mesh import Face, Mesh
 from gazed.rigs.motion import Motion, Movement
 from gazed.rigs.network import Box
 
-_REFIT_FRAMES = 20
+_WAITS = (1, 1, 2, 4, 8, 20)
+"""Frames until the next fit of a head at rest, by the number of fits in a row that have agreed."""
 _REFIT_DISTANCE = 0.02
 """In eye spans. The eyes go about this far when the head turns by one degree, which alignment cannot see."""
+_AGREEMENT = 0.025
+"""In eye spans. A fit further than this from the landmarks is more than noise: one of the two is wrong."""
 _LEAST_TRUST = 0.15
 """A new fit's share in the landmarks of a head at rest. The rest is earlier fits', which evens out their noise."""
 
 
 class Head:
-    """A face that was fitted in this image. `landmarks` are those of the last frame followed."""
+    """A face that was closely fitted in this image. `landmarks` are those of the last frame followed."""
 
     def __init__(self, mesh: Mesh, image: Pixels, face: Face) -> None:
-        self._mesh, self._fits = mesh, 0
+        self._mesh, self._fits, self._agreed = mesh, 0, len(_WAITS) - 1
         self._remember(image, face)
 
     def _remember(self, image: Pixels, face: Face) -> None:
@@ -39,16 +42,22 @@ class Head:
         movement = self._motion.measure(image)
         if movement:
             self.landmarks = movement.apply(self._face.landmarks)
-            if movement.distance < _REFIT_DISTANCE and self._age < _REFIT_FRAMES:
+            if movement.distance < _REFIT_DISTANCE and self._age < _WAITS[self._agreed]:
                 return True
         self._fits += 1
         face = self._mesh.fit(image, _moved(self.box, movement) if movement else self.box, self._fits)
-        if face and _distance(face.landmarks, self.landmarks) > 0.15:
-            face = self._mesh.fit(image, face.box)  # The box was too far off for a close fit.
+        if face and _distance(face.landmarks, self.landmarks) > 6 * _AGREEMENT:
+            face = self._mesh.fit_closely(image, face.box)  # The box was too far off for one fit to be good.
         if face is None:
             return False
-        trust = min(_LEAST_TRUST + (movement.distance / _REFIT_DISTANCE) ** 2 / 2, 1) if movement else 1
-        self._remember(image, Face(self.landmarks + trust * (face.landmarks - self.landmarks), face.box))
+        if movement and _distance(face.landmarks, self.landmarks) < _AGREEMENT:
+            self._agreed = min(self._agreed + 1, len(_WAITS) - 1)
+            at_rest = _LEAST_TRUST if self._agreed == len(_WAITS) - 1 else 1 / (1 + self._agreed)
+            trust = min(at_rest + (movement.distance / _REFIT_DISTANCE) ** 2 / 2, 1)
+            face = Face(self.landmarks + trust * (face.landmarks - self.landmarks), face.box)
+        else:
+            self._agreed = 0
+        self._remember(image, face)
         return True
 
 
@@ -58,5 +67,6 @@ def _moved(box: Box, movement: Movement) -> Box:
 
 
 def _distance(landmarks: Floats, others: Floats) -> float:
-    """Between two faces' middles, in eye spans."""
-    return float(np.linalg.norm((landmarks - others).mean(axis=0)) / np.linalg.norm(eye_span(landmarks)))
+    """The further of the two eyes from its place in the others, in eye spans."""
+    gaps = np.linalg.norm(eye_centres(landmarks - others)[:, :2], axis=1)
+    return float(gaps.max() / np.linalg.norm(eye_span(landmarks)))
