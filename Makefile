@@ -23,11 +23,12 @@ $(BIN)/uv:
 	$(BIN)/pip install --quiet uv
 
 .venv/service: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable .
+	$(BIN)/python -m compileall -q service
 	touch $@
 
 # The browser tests take jsPsych from npm, and say so when it is missing.
 .venv/tools: .venv/service tests/browser/package.json
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[lsl]" --editable clients/python --group dev
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable ".[lsl]" --editable clients/python --group dev
 	! command -v npm >/dev/null || npm install --prefix tests/browser --no-package-lock --no-audit --no-fund
 	touch $@

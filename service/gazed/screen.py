@@ -47,11 +47,11 @@ class Screen:
             return np.array([self.width_mm / self.width_px, self.height_mm / self.height_px])
         return None
 
-    def mean_error_deg(self, errors_px: Floats) -> float | None:
+    def mean_error_deg(self, errors_px: Floats, weights: Floats | None = None) -> float | None:
         """The angle of (n, 2) errors as Tan et al. (2002, section 4.1) define it: atan(mean error / distance)."""
         if self.mm_per_px is None or self.distance_mm is None:
             return None
-        mean_mm = np.linalg.norm(errors_px * self.mm_per_px, axis=-1).mean()
+        mean_mm = np.average(np.linalg.norm(errors_px * self.mm_per_px, axis=-1), weights=weights)
         return math.degrees(math.atan(mean_mm / self.distance_mm))
 
 

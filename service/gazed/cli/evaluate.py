@@ -32,7 +32,7 @@ def evaluate(
 
     from gazed.cli.samples import in_words, load_samples, name_lines
     from gazed.estimators.hulls import peripheral
-    from gazed.model.error import mean_error, scored_rows
+    from gazed.model.error import mean_error, scored_rows, target_weights
     from gazed.model.fitting import fit_examples
     from gazed.rigs.rig import RigSettings
 
@@ -47,8 +47,11 @@ def evaluate(
         subsets[f"Without {name_lines(lines)}, where the target looks wrong"] = scored
     click.echo(f"Mean error of {method}, leaving out one target at a time")
     for name, rows in subsets.items():
-        result = in_words(mean_error(errors_px[rows], screen)) if rows.any() else "none are left"
-        click.echo(f"{name}: {result} ({len(np.unique(examples.groups[rows]))} targets)")
+        groups = examples.groups[rows]
+        result = (
+            in_words(mean_error(errors_px[rows], screen, target_weights(groups))) if rows.any() else "none are left"
+        )
+        click.echo(f"{name}: {result} ({len(np.unique(groups))} targets)")
     if plot:
         from gazed.files.figures import plot_errors
 

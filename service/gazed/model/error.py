@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from gazed.arrays import Flags, Floats
+from gazed.arrays import Flags, Floats, Integers
 from gazed.errors import CalibrationError
 from gazed.estimators.estimator import Fit
 from gazed.sample import Examples
@@ -30,7 +30,7 @@ class TargetError(BaseModel):
 
 
 class MeanError(BaseModel):
-    """The mean distance between estimate and target, over frames."""
+    """The mean distance between a frame's estimate and its target."""
 
     mean: float = Field(description="In fractions of the screen's diagonal")
     mean_px: float | None
@@ -48,14 +48,20 @@ class ModelError(MeanError):
         return self.mean < _SHARE_OF_GUESSING * self.guessing
 
 
-def mean_error(errors_px: Floats, screen: Screen | None) -> MeanError:
+def mean_error(errors_px: Floats, screen: Screen | None, weights: Floats | None = None) -> MeanError:
     """Summarise (n, 2) errors, which are in the pixels of `ANY_SCREEN` if the screen is unknown."""
-    mean_px = float(np.linalg.norm(errors_px, axis=1).mean())
+    mean_px = float(np.average(np.linalg.norm(errors_px, axis=1), weights=weights))
     return MeanError(
         mean=mean_px / (screen or ANY_SCREEN).diagonal_px,
         mean_px=mean_px if screen else None,
-        mean_deg=screen.mean_error_deg(errors_px) if screen else None,
+        mean_deg=screen.mean_error_deg(errors_px, weights) if screen else None,
     )
+
+
+def target_weights(groups: Integers) -> Floats:
+    """(n,) weights of frames with which each target counts the same, however long it was looked at."""
+    weights: Floats = 1 / np.bincount(groups)[groups]
+    return weights
 
 
 def scored_rows(fit: Fit) -> Flags:
@@ -68,13 +74,13 @@ def scored_rows(fit: Fit) -> Flags:
 
 def left_out_error(examples: Examples, fit: Fit, screen: Screen | None) -> ModelError:
     rows = scored_rows(fit)
-    targets_px = examples.targets_px[rows]
+    targets_px, weights = examples.targets_px[rows], target_weights(examples.groups[rows])
     estimated = np.flatnonzero(np.isfinite(fit.left_out_px).all(axis=1))
     by_group = estimated[np.argsort(examples.groups[estimated], kind="stable")]
     groups = np.split(by_group, np.flatnonzero(np.diff(examples.groups[by_group])) + 1)
     return ModelError(
-        **mean_error(fit.left_out_px[rows] - targets_px, screen).model_dump(),
-        guessing=mean_error(targets_px - targets_px.mean(axis=0), screen).mean,
+        **mean_error(fit.left_out_px[rows] - targets_px, screen, weights).model_dump(),
+        guessing=mean_error(targets_px - np.average(targets_px, axis=0, weights=weights), screen, weights).mean,
         targets=[_target_error(examples.targets_px[g], fit.left_out_px[g], fit.set_aside[g], screen) for g in groups],
     )
 
