@@ -19,6 +19,7 @@ from gazed.files.recording.info import RecordingInfo
 
 router = APIRouter(tags=["recordings"], dependencies=PRIVATE, default_response_class=FileResponse)
 _BINARY = {"schema": {"type": "string", "format": "binary"}}
+_OBJECT = {"schema": {"type": "object"}}
 _TYPES = {".csv": "text/csv", ".json": "application/json", ".png": "image/png", ".mkv": "video/x-matroska"}
 
 Seconds = Annotated[float | None, Query(ge=0, le=1e9, description="From the recording's start")]
@@ -51,7 +52,7 @@ Saved = Annotated[RecordingInfo, Depends(_saved)]
 
 
 def _gives(*types: str) -> dict[int | str, dict[str, Any]]:
-    return {200: {"content": dict.fromkeys(types, _BINARY)}}
+    return {200: {"content": {kind: _OBJECT if kind == "application/json" else _BINARY for kind in types}}}
 
 
 def _download(path: Path, info: RecordingInfo) -> FileResponse:
