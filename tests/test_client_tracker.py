@@ -78,7 +78,7 @@ def test_a_clock_in_milliseconds_is_refused(demo):
 
 def test_a_refused_marker_is_raised_later_and_spares_the_others(demo):
     with connect(demo.url) as listener:
-        echoes = listener.messages("marker")
+        echoes = listener.messages("marker", duration_s=30)
         with pytest.raises(GazedError, match="was lost"), connect(demo.url) as tracker:
             tracker.mark("too old", time.perf_counter() - 1e6)
             tracker.mark("fine")

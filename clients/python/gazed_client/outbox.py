@@ -16,7 +16,7 @@ class Outbox:
 
     def send(self, job: Callable[[], object]) -> None:
         self._jobs.append(self._thread.submit(job))
-        while self._jobs and self._jobs[0].done():
+        while len(self._jobs) > 1 and self._jobs[0].done():
             self._jobs.popleft().result()
 
     def flush(self) -> None:
