@@ -121,20 +121,31 @@ def test_a_head_far_from_where_it_was_calibrated_is_flagged():
     assert all(e.head_moved for e in trial(nine(), far).estimates)
 
 
+def with_face(sample, roll=0.0, size=1.0, mirrored=False):
+    landmarks = np.zeros((len(MESH_POINTS), 3))
+    landmarks[OUTER_CORNERS, :2] = 300 + size * np.outer((-50, 50), (1, -roll if mirrored else roll))
+    patches = sample.frames[0].patches[..., :: -1 if mirrored else 1]
+    return replace(sample, frames=(replace(sample.frames[0], patches=patches, landmarks=landmarks),))
+
+
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_a_head_that_tilts_with_its_eyes_still_swings_its_gaze_round_the_camera(mirrored):
-    def with_face(sample, roll):
-        landmarks = np.zeros((len(MESH_POINTS), 3))
-        landmarks[OUTER_CORNERS, :2] = 300 + np.outer((-50, 50), (1, -roll if mirrored else roll))
-        patches = sample.frames[0].patches[..., :: -1 if mirrored else 1]
-        return replace(sample, frames=(replace(sample.frames[0], patches=patches, landmarks=landmarks),))
-
+    upright = [with_face(sample, mirrored=mirrored) for sample in nine()]
     bottom = nine()[GRID.index((0.5, 0.9))]
 
     # Clockwise in a true picture is anticlockwise for the person, so a look below the camera swings to their right.
-    (estimate,) = trial([with_face(sample, 0) for sample in nine()], [with_face(bottom, 0.1)]).estimates
+    (estimate,) = trial(upright, [with_face(bottom, roll=0.1, mirrored=mirrored)]).estimates
 
     assert estimate.x_px == pytest.approx(960 + 0.1 * 972, abs=30)
+
+
+def test_a_head_that_comes_nearer_with_its_eyes_still_moves_its_gaze_towards_the_camera():
+    camera_px, corner = np.array([960, 0]), nine()[GRID.index((0.9, 0.9))]
+
+    estimates = trial([*map(with_face, nine())], [with_face(corner), with_face(corner, size=1.25)]).estimates
+
+    before, after = np.array([(e.x_px, e.y_px) for e in estimates]) - camera_px
+    assert after / before == pytest.approx([1 / 1.25] * 2, abs=0.08)
 
 
 @pytest.mark.parametrize("wrong", [(4,), (0, 8), (1, 2), (3, 7)])

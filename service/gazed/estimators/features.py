@@ -15,8 +15,9 @@ XS, YS = (np.arange(side, dtype=np.float32) - (side - 1) / 2 for side in (WIDTH,
 
 _LEFT, _TOP = PATCH_SIZE[0] // 2 - WIDTH, PATCH_SIZE[1] // 2 - HEIGHT
 _CELL_XS, _CELL_YS = (2.25 * (np.arange(cells, dtype=np.float32) - (cells - 1) / 2) for cells in (20, 10))
-_CELL_SIGMA = 1.25
+_CELL_SIGMA, _NEARBY_SIGMA = 1.25, 3.4
 _DIRECTIONS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4], dtype=np.float32)
+_DIRECTIONS[::2] *= np.array([1.3, 1 / 1.3], dtype=np.float32)  # The iris's sides say more than lids and creases do.
 _FOLLOW_IRIS = np.array([0.9, 0.8], dtype=np.float32)
 _BLACK = np.float32(30)  # Added before the logarithm, so that it does not magnify the noise in dark pixels.
 
@@ -53,6 +54,14 @@ _SLOPES_ACROSS = np.array([np.gradient(_FINE.across, axis=1), _FINE.across])
 _LIKELY_IRIS = bell(10, 5)
 _MOMENTS = np.stack([*np.meshgrid(XS, YS), np.ones_like(_LIKELY_IRIS)], axis=-1).reshape(-1, 3)
 _WINDOW = np.exp(-0.5 * ((_CELL_XS / 22) ** 2 + (_CELL_YS[:, None] / 6) ** 2))
+
+
+def neighbourhood_means(values: Floats) -> Floats:
+    """(..., LENGTH) a value for each feature, averaged over the directions and the cells nearby."""
+    grids = values.reshape(*values.shape[:-1], len(_DIRECTIONS), *_WINDOW.shape)
+    down, across = (_averages(cells, cells, _NEARBY_SIGMA) for cells in (_CELL_YS, _CELL_XS))
+    means = down @ grids.mean(axis=-3, keepdims=True) @ across.T
+    return np.broadcast_to(means, grids.shape).reshape(values.shape)
 
 
 def working_images(eyes: Eyes) -> Floats:

@@ -16,7 +16,7 @@ _POSE_ALONE[0, YAW], _POSE_ALONE[1, PITCH] = 6.0**2, 1.0
 _POSE_WITH_EYES = 2.5**2
 
 _TINY = 1e-20  # Pictures with no iris have no shift to scale by.
-_TOGETHER = 0.75
+_TOGETHER = 0.85
 """The correlation between the eyes: they go up and down alike, and sideways against each other's mirror image."""
 
 
@@ -49,16 +49,20 @@ class Kernel:
         poses: (n, TERMS).
         weights: (n,) each row's share in a mean.
         tangents: from `nuisance.tangents`.
+        relevance: (VIEWS, LENGTH) each feature's scale.
 
     Attributes:
         matrices: (2, n, n) for x and for y.
         iris_shifts: (2, n) how far the irises have gone right, and down, in the picture; in no unit.
     """
 
-    def __init__(self, deviations: Floats, poses: Floats, weights: Floats, tangents: tuple[Floats, Floats]) -> None:
+    def __init__(
+        self, deviations: Floats, poses: Floats, weights: Floats, tangents: tuple[Floats, Floats], relevance: Floats
+    ) -> None:
         self.mean_pose = weights @ poses
         self._poses = poses - self.mean_pose
-        self._duals, self.iris_shifts = _duals(deviations, weights, *tangents)
+        self._duals, self.iris_shifts = _duals(deviations * relevance, weights, *(t * relevance for t in tangents))
+        self._duals *= np.tile(relevance.ravel(), deviations.shape[1])
         gains = 1 + _POSE_WITH_EYES * self._poses @ self._poses.T
         alone = self._poses * _POSE_ALONE[:, None] @ self._poses.T
         self.matrices: Floats = self._duals @ deviations.reshape(len(poses), -1).T * gains + alone

@@ -4,7 +4,7 @@ import numpy as np
 
 from gazed.arrays import Flags, Floats, Integers
 
-_RIDGE = 0.006
+_RIDGE = 0.004
 _DOUBT = 0.014
 _DOUBT_FROM_ROWS, _DOUBT_FROM_MISS = 20, 1.7  # The miss is in median misses.
 

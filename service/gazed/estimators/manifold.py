@@ -16,13 +16,14 @@ from gazed.estimators.features import HEIGHT, LENGTH, VIEWS, WIDTH, working_imag
 from gazed.estimators.kernel import Kernel, Readout
 from gazed.estimators.nuisance import tangents
 from gazed.estimators.pose import TERMS, calibrated_range, head_pose
+from gazed.estimators.relevance import relevance
 from gazed.estimators.rows import Rows
-from gazed.estimators.tilt import Tilt
+from gazed.estimators.swing import Swing
 from gazed.estimators.wrong_labels import krige_without_wrong
 from gazed.eyes import Eyes
 from gazed.sample import Examples
 
-VERSION = 3
+VERSION = 4
 _TYPICAL_FRAMES = 18
 
 
@@ -37,14 +38,14 @@ def fit(examples: Examples) -> Fit:
 
     firsts, row_poses = rows.frames[rows.firsts], rows.average(poses)
     changes = tangents(appearance, images[rows.typical(_TYPICAL_FRAMES)])
-    kernel = Kernel(deviations, row_poses, rows.weights, changes)
     targets_px = rows.average(examples.targets_px[rows.frames])
-    tilt = Tilt.of(kernel, targets_px, examples.screen_px)
-    swings_px = tilt.swings_px(targets_px, row_poses - kernel.mean_pose)
+    kernel = Kernel(deviations, row_poses, rows.weights, changes, relevance(deviations, targets_px, rows.weights))
+    swing = Swing.of(kernel, targets_px, examples.screen_px)
+    swings_px = swing.swings_px(targets_px, row_poses - kernel.mean_pose)
     kriging, wrong = krige_without_wrong(
         kernel.matrices, targets_px - swings_px, examples.groups[firsts], rows.looks, examples.samples[firsts]
     )
-    readout = tilt.added_to(kernel.readout(kriging.weights, kriging.offset))
+    readout = swing.added_to(kernel.readout(kriging.weights, kriging.offset))
 
     # A row's mean is less noisy than its frames, so each frame adds its own distance from that mean.
     fitted_px = np.array([readout.gaze_px(f - appearance.mean, pose) for f, pose in zip(features, poses, strict=True)])

@@ -8,7 +8,7 @@ from gazed.arrays import Floats
 from gazed.eyes import PATCH_SIZE, Eyes
 from gazed.rigs.landmarks import CHIN, FOREHEAD, OUTER_CORNERS
 
-YAW, PITCH, ROLL = 0, 1, 2
+YAW, PITCH, ROLL, SIZE = 0, 1, 2, 5
 TERMS = 6
 _SPANS_TO_CAMERA = 6.7  # Eyes 90 mm across, at 600 mm.
 _CLOSE_VIEW = 0.25  # Radians across a picture of one eye.

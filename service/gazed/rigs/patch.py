@@ -29,7 +29,9 @@ def mapped(points: Floats, affine: Floats) -> Floats:
     return moved
 
 
-def cut_patch(image: Pixels, to_frame: Floats, size: tuple[int, int] = PATCH_SIZE) -> Pixels:
+def cut_patch(
+    image: Pixels, to_frame: Floats, size: tuple[int, int] = PATCH_SIZE, interpolation: int = cv2.INTER_LINEAR
+) -> Pixels:
     """The grey patch that a `placement` marks in a grey or BGR image. Beyond the image, its border repeats."""
     scale = math.hypot(to_frame[0, 0], to_frame[1, 0])
     left, top, right, bottom = _bounds(to_frame, size, image, margin=3 * scale + 3)
@@ -43,7 +45,7 @@ def cut_patch(image: Pixels, to_frame: Floats, size: tuple[int, int] = PATCH_SIZ
     if lacking > 0.05:
         taps = np.array([lacking / 2, 1 - lacking, lacking / 2])
         region = np.asarray(cv2.sepFilter2D(region, -1, taps, taps, borderType=cv2.BORDER_REPLICATE))
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    flags = interpolation | cv2.WARP_INVERSE_MAP
     return np.asarray(cv2.warpAffine(region, to_region, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
 
 

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from gazed.arrays import Floats
@@ -107,4 +108,6 @@ def _cut_eyes(frame: Frame, landmarks: Floats) -> Eyes | None:
         return None
     scale, angle = span_px / 2 / WINDOW_SIZE[0], math.atan2(right_y - left_y, right_x - left_x)
     to_frame = np.array([placement(centre, scale, angle) for centre in centres])
-    return Eyes(np.array([cut_patch(frame.image, place) for place in to_frame]), to_frame, landmarks, frame.size)
+    # Linear interpolation blurs by where a patch falls between pixels. That changes with each frame, and reads as gaze.
+    patches = np.array([cut_patch(frame.image, place, interpolation=cv2.INTER_CUBIC) for place in to_frame])
+    return Eyes(patches, to_frame, landmarks, frame.size)
