@@ -9,12 +9,12 @@ import numpy as np
 from gazed.arrays import Floats
 from gazed.eyes import PATCH_SIZE, Eyes
 
-WIDTH, HEIGHT = 56, 36
+WIDTH, HEIGHT = 56, 28
 XS, YS = (np.arange(side, dtype=np.float32) - (side - 1) / 2 for side in (WIDTH, HEIGHT))
 """Each column's and row's distance from the middle."""
 
 _LEFT, _TOP = PATCH_SIZE[0] // 2 - WIDTH, PATCH_SIZE[1] // 2 - HEIGHT
-_CELL_XS, _CELL_YS = (2.25 * (np.arange(cells, dtype=np.float32) - (cells - 1) / 2) for cells in (20, 10))
+_CELL_XS, _CELL_YS = (2.25 * (np.arange(cells, dtype=np.float32) - (cells - 1) / 2) for cells in (20, 8))
 _CELL_SIGMA, _NEARBY_SIGMA = 1.25, 3.4
 _DIRECTIONS = np.array([(np.cos(angle), np.sin(angle)) for angle in np.arange(8) * np.pi / 4], dtype=np.float32)
 _DIRECTIONS[::2] *= np.array([1.3, 1 / 1.3], dtype=np.float32)  # The iris's sides say more than lids and creases do.

@@ -23,7 +23,7 @@ from gazed.estimators.wrong_labels import krige_without_wrong
 from gazed.eyes import Eyes
 from gazed.sample import Examples
 
-VERSION = 4
+VERSION = 5
 _TYPICAL_FRAMES = 18
 
 

@@ -73,5 +73,5 @@ def _spread_out(length: int, count: int) -> Integers:
 
 def _shares(sizes: Integers, total: int) -> Integers:
     """Cut down the largest sizes until the sum is at most `total`, or all are one."""
-    sums = np.minimum(sizes, np.arange(1, total + 1)[:, None]).sum(axis=1)
+    sums = np.minimum(sizes, np.arange(1, min(sizes.max(), total) + 1)[:, None]).sum(axis=1)
     return np.minimum(sizes, max(int((sums <= total).sum()), 1))

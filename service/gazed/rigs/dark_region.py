@@ -42,7 +42,7 @@ def find_pupil(picture: Pixels) -> tuple[int, int] | None:
         return None
     without_glints = cv2.erode(picture, np.ones((2, 2), np.uint8))
     level: Pixels = np.asarray(cv2.blur(without_glints, (2, 2), anchor=(0, 0)))
-    middle = np.array(picture.shape[::-1]) / 2
+    height, width = picture.shape
     black, white, _, _ = cv2.minMaxLoc(level)
     if white - black < _LEAST_RANGE:
         return None
@@ -56,7 +56,7 @@ def find_pupil(picture: Pixels) -> tuple[int, int] | None:
             if peak < 255 * _PUPIL_CONTRAST:
                 break
             spot = (x * step + step // 2, y * step + step // 2)
-            score = peak / (1 + 3 * np.sum((spot / middle - 1) ** 2))
+            score = peak / (1 + 3 * ((2 * spot[0] / width - 1) ** 2 + (2 * spot[1] / height - 1) ** 2))
             if score > best_score:
                 best_score, best = score, spot
             cv2.circle(contrast, (x, y), 6, (0,), cv2.FILLED)
