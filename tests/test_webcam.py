@@ -182,3 +182,12 @@ def test_one_real_face_is_held_throughout(shared_data, name):
 
     steps = np.diff([between(eyes) for eyes in found], axis=0)
     assert np.abs(steps).max() < 0.05 * found[0].frame_size[0]
+
+
+def test_preparing_between_frames_changes_nothing_that_is_found():
+    frames = [Frame(scene((320 + number / 2, 220, 2)), number / 30) for number in range(45)]
+    plain, prepared = WebcamRig(), WebcamRig()
+
+    for frame in frames:
+        assert np.array_equal(plain.follow(frame).landmarks, prepared.follow(frame).landmarks)
+        prepared.prepare()

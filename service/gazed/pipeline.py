@@ -49,10 +49,10 @@ class Pipeline:
         self._model, self._screen, self._fixations = model, screen, FixationDetector()
         return ended
 
-    def read_still(self, frame: Frame) -> Reading:
-        eyes = self._rig.find(frame)
+    def read_still(self, number: int, eyes: Eyes | None) -> Reading:
+        """From what a rig found in a still. A still has no time, so its `t` is its number."""
         pupils = self.pupil_finder.find(eyes) if eyes and self.pupil_finder else []
-        return Reading(self._gaze(frame.t, eyes, still=True), eyes, pupils=pupils)
+        return Reading(self._gaze(number, eyes, still=True), eyes, pupils=pupils)
 
     def read(self, frame: Frame) -> Reading:
         eyes = self._rig.follow(frame)
@@ -67,6 +67,10 @@ class Pipeline:
         else:
             events = self._fixations.update(frame.t, gaze.x * screen.width_px, gaze.y * screen.height_px)
         return Reading(gaze, eyes, [blink, *events] if blink else events, pupils)
+
+    def prepare(self) -> None:
+        """Use the wait for the next frame. What is read does not depend on this call."""
+        self._rig.prepare()
 
     def finish(self) -> list[Event]:
         """The events still going on when the frames end."""

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
+from gazed.cli.stills import find_eyes
 from gazed.errors import NoEyesError
 from gazed.files.lists import read_samples
 from gazed.model.error import MeanError
-from gazed.rigs import make_rig
 from gazed.rigs.rig import RigSettings
 from gazed.sample import Sample
 from gazed.screen import Screen
@@ -17,9 +17,10 @@ from gazed.screen import Screen
 def load_samples(path: Path, screen: Screen, settings: RigSettings, networks: Path | None) -> list[Sample]:
     """A sample for each row with eyes. Its id is its line in the file."""
     stills, targets = read_samples(path, screen)
-    rig = make_rig(settings, networks)
-    frames = tqdm(stills, "Finding eyes", unit=" pictures", delay=0.5, disable=None)
-    found = zip(map(rig.find, frames), targets.tolist(), stills.lines, strict=True)
+    seen = tqdm(
+        find_eyes(stills, settings, networks), "Finding eyes", len(stills), unit=" pictures", delay=0.5, disable=None
+    )
+    found = zip(seen, targets.tolist(), stills.lines, strict=True)
     samples = [Sample((eyes,), x, y, id=line) for eyes, (x, y), line in found if eyes]
     if not samples:
         raise NoEyesError(

@@ -45,14 +45,13 @@ def track(
 
     IMAGES.csv has the column path, and path_right for a second eye crop.
     """
-    from gazed.cli.tracking import EyePlot, pupil_finder, readings, rig_for
+    from gazed.cli.tracking import EyePlot, is_list, pupil_finder, readings, rig_for
     from gazed.files.model_file import read_model
     from gazed.files.results import EYE_COLUMNS, GAZE_COLUMNS, csv_writer, eye_cells, gaze_row, write_events
     from gazed.pipeline import Pipeline
     from gazed.rigs import make_rig
 
-    stills = source.suffix.lower() in (".csv", ".tsv", ".txt")
-    if events and stills:
+    if events and is_list(source):
         raise click.UsageError("--events needs a video: unrelated stills have no events.")
     if eye_ellipse and not eye_model:
         raise click.UsageError("--eye-ellipse marks the eye in a picture. Name it with --eye-model.")
@@ -66,7 +65,7 @@ def track(
 
     found, figure, frames, seen = [], EyePlot(), 0, 0
     with csv_writer(out, GAZE_COLUMNS + EYE_COLUMNS * eyes) as writer:
-        for reading in readings(source, pipeline, stills=stills):
+        for reading in readings(source, pipeline, rig, networks):
             writer.writerow(gaze_row(frames, reading.gaze) + (eye_cells(reading) if eyes else []))
             frames, seen = frames + 1, seen + (reading.eyes is not None)
             found += reading.events if events else []

@@ -1,6 +1,7 @@
 """The parts of `gazed track`."""
 
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ import numpy as np
 from tqdm import tqdm
 
 from gazed.arrays import Floats
+from gazed.cli.stills import find_eyes
 from gazed.errors import InputError, NoEyesError
 from gazed.files.lists import read_images
 from gazed.files.pictures import read_picture
@@ -40,10 +42,14 @@ def pupil_finder(
     raise NoEyesError(f"The {rig.name} rig finds no eyes in {picture}. Choose a picture like the frames.")
 
 
-def readings(source: Path, pipeline: Pipeline, *, stills: bool) -> Iterator[Reading]:
-    if stills:
-        images = read_images(source)
-        results, length = map(pipeline.read_still, images), len(images) or None
+def is_list(source: Path) -> bool:
+    return source.suffix.lower() in (".csv", ".tsv", ".txt")
+
+
+def readings(source: Path, pipeline: Pipeline, rig: RigSettings, networks: Path | None) -> Iterator[Reading]:
+    if is_list(source):
+        stills = read_images(source)
+        results, length = map(pipeline.read_still, count(), find_eyes(stills, rig, networks)), len(stills) or None
     elif is_saved_video(source):
         results, length = map(pipeline.read, SavedVideo(source)), None
     else:

@@ -1,6 +1,5 @@
 """The lists that commands read: stills, samples and gaze."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -21,7 +20,7 @@ _LONGEST_STEP_S = 0.45
 
 @dataclass(frozen=True)
 class Stills:
-    """Unrelated pictures, read one by one. A still has no time, so its `t` is its number."""
+    """Unrelated pictures, read one by one."""
 
     paths: list[Path]
     right_paths: list[Path] | None
@@ -34,9 +33,9 @@ class Stills:
     def __len__(self) -> int:
         return len(self.paths)
 
-    def __iter__(self) -> Iterator[Frame]:
-        for row, path in enumerate(self.paths):
-            yield Frame(read_picture(path), row, read_picture(self.right_paths[row]) if self.right_paths else None)
+    def frame(self, row: int) -> Frame:
+        image = read_picture(self.paths[row])
+        return Frame(image, image_right=read_picture(self.right_paths[row]) if self.right_paths else None)
 
 
 def read_images(path: Path) -> Stills:

@@ -8,9 +8,10 @@ from gazed.arrays import Floats, Pixels
 from gazed.eyes import WINDOW_SIZE, Eyes
 from gazed.frame import Frame
 from gazed.rigs.patch import cut_patch, placement
+from gazed.rigs.rig import Rig
 
 
-class CropsRig:
+class CropsRig(Rig):
     """Takes one or two crops of any size. Each is centred on the window and scaled to its area, keeping its shape."""
 
     def find(self, frame: Frame) -> Eyes:
@@ -19,7 +20,8 @@ class CropsRig:
         patches = np.array([cut_patch(crop, place) for crop, place in zip(crops, to_frame, strict=True)])
         return Eyes(patches, to_frame, np.empty((0, 3)), frame.size)
 
-    follow = find
+    def follow(self, frame: Frame) -> Eyes:
+        return self.find(frame)
 
 
 def _placement(crop: Pixels) -> Floats:

@@ -14,6 +14,8 @@ _WAITS = (1, 1, 2, 4, 8, 20)
 """Frames until the next fit of a head at rest, by the number of fits in a row that have agreed."""
 _REFIT_DISTANCE = 0.02
 """In eye spans. The eyes go about this far when the head turns by one degree, which alignment cannot see."""
+_URGENT_DISTANCE = 0.04
+"""In eye spans. Short of this, a frame does not wait for its fit, which serves the frames after it."""
 _AGREEMENT = 0.025
 """In eye spans. A fit further than this from the landmarks is more than noise: one of the two is wrong."""
 _LEAST_TRUST = 0.15
@@ -25,6 +27,8 @@ class Head:
 
     def __init__(self, mesh: Mesh, image: Pixels, face: Face) -> None:
         self._mesh, self._fits, self._agreed = mesh, 0, len(_WAITS) - 1
+        self._due: tuple[Pixels, Movement] | None = None
+        self._gone = False
         self._remember(image, face)
 
     def _remember(self, image: Pixels, face: Face) -> None:
@@ -38,12 +42,25 @@ class Head:
 
     def follow(self, image: Pixels) -> bool:
         """Move the landmarks to the next frame. False if the face is gone."""
+        self.catch_up()
+        if self._gone:
+            return False
         self._age += 1
         movement = self._motion.measure(image)
         if movement:
             self.landmarks = movement.apply(self._face.landmarks)
-            if movement.distance < _REFIT_DISTANCE and self._age < _WAITS[self._agreed]:
-                return True
+        if movement is None or movement.distance >= _URGENT_DISTANCE:
+            return self._fit(image, movement)
+        if movement.distance >= _REFIT_DISTANCE or self._age >= _WAITS[self._agreed]:
+            self._due = (image, movement)
+        return True
+
+    def catch_up(self) -> None:
+        """Make the fit that the last frame did not wait for."""
+        if self._due:
+            self._gone, self._due = not self._fit(*self._due), None
+
+    def _fit(self, image: Pixels, movement: Movement | None) -> bool:
         self._fits += 1
         face = self._mesh.fit(image, _moved(self.box, movement) if movement else self.box, self._fits)
         if face and _distance(face.landmarks, self.landmarks) > 6 * _AGREEMENT:

@@ -10,6 +10,7 @@ from gazed.eyes import WINDOW_SIZE, Eyes
 from gazed.frame import Frame, grey
 from gazed.rigs.dark_region import Region, connected, darkness, find_pupil, halved, measure
 from gazed.rigs.patch import cut_patch, placement
+from gazed.rigs.rig import Rig
 
 _SEARCH_PIXELS = 200 * 150  # The picture is halved until it is no larger.
 _WINDOW = np.array(WINDOW_SIZE)
@@ -31,7 +32,7 @@ class _Sighting:
     thumbnail: Pixels
 
 
-class InfraredRig:
+class InfraredRig(Rig):
     """Crops a window round the centroid of the eye's dark region, and within the picture.
 
     Args:

@@ -35,3 +35,7 @@ class Rig(Protocol):
 
     def follow(self, frame: Frame) -> Eyes | None:
         """The eyes in a video's next frame."""
+
+    def prepare(self) -> None:
+        """Do now any work that the next `follow` would begin with. Most rigs have none."""
+        return

@@ -16,6 +16,7 @@ from gazed.rigs.landmarks import eye_centres, eye_span
 from gazed.rigs.mesh import Face, Mesh
 from gazed.rigs.network import Box
 from gazed.rigs.patch import cut_patch, placement
+from gazed.rigs.rig import Rig
 
 _SWEEP_S = 0.8  # While nobody is there, every part of the picture is searched this often.
 _KEEP_SEAT_S = 0.6  # For this long after a face is lost, no face elsewhere takes its place.
@@ -23,7 +24,7 @@ _CHECK_SEAT_S, _FORGET_SEAT_S = 0.5, 10.0  # If one does, the person is looked f
 _LEAST_SPAN_PX = 12
 
 
-class WebcamRig:
+class WebcamRig(Rig):
     """Cuts out both eyes of one person: the largest and most central at first, and then that one while they stay."""
 
     def __init__(self, networks: Path | None = None) -> None:
@@ -51,6 +52,10 @@ class WebcamRig:
         if self._head and self._seat and self._seat.is_near(self._head.box):
             self._seat = None
         return _cut_eyes(frame, self._head.landmarks) if self._head else None
+
+    def prepare(self) -> None:
+        if self._head:
+            self._head.catch_up()
 
     def _start(self, frame: Frame) -> Face | None:
         """Search all of a first frame. After a change of resolution, look first where the person was."""

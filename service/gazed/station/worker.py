@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from gazed.errors import GazedError
 from gazed.files.pictures import decode_picture
@@ -71,6 +72,8 @@ class Worker:
             if frame := _decoded(arrival):
                 with self._between_frames:
                     self._publish(self._messages(frame))
+                with suppress(Exception):  # The next frame meets it again, and reports it.
+                    self._pipeline.prepare()
 
     def _messages(self, frame: Frame) -> list[Message]:
         wants_eyes = self._wants_eyes()
