@@ -14,8 +14,8 @@ _WAITS = (1, 1, 2, 4, 8, 20)
 """Frames until the next fit of a head at rest, by the number of fits in a row that have agreed."""
 _REFIT_DISTANCE = 0.02
 """In eye spans. The eyes go about this far when the head turns by one degree, which alignment cannot see."""
-_URGENT_DISTANCE = 0.04
-"""In eye spans. Short of this, a frame does not wait for its fit, which serves the frames after it."""
+_SLOW = 0.01
+"""In eye spans a frame. A slower head's frame does not wait for its fit, which serves the frames after it."""
 _AGREEMENT = 0.025
 """In eye spans. A fit further than this from the landmarks is more than noise: one of the two is wrong."""
 _LEAST_TRUST = 0.15
@@ -48,12 +48,13 @@ class Head:
         self._age += 1
         movement = self._motion.measure(image)
         if movement:
-            self.landmarks = movement.apply(self._face.landmarks)
-        if movement is None or movement.distance >= _URGENT_DISTANCE:
-            return self._fit(image, movement)
-        if movement.distance >= _REFIT_DISTANCE or self._age >= _WAITS[self._agreed]:
-            self._due = (image, movement)
-        return True
+            before, self.landmarks = self.landmarks, movement.apply(self._face.landmarks)
+            if movement.distance < _REFIT_DISTANCE and self._age < _WAITS[self._agreed]:
+                return True
+            if _distance(self.landmarks, before) < _SLOW:
+                self._due = (image, movement)
+                return True
+        return self._fit(image, movement)
 
     def catch_up(self) -> None:
         """Make the fit that the last frame did not wait for."""
