@@ -45,8 +45,8 @@ class ModelEye:
         """The offset's y in the model's own picture."""
         return float(self.find(self.marking.patch).offset[1])
 
-    def find(self, patch: Pixels) -> Sighting:
-        return self.find_within(patch, self.units.learn(patch))
+    def find(self, patch: Pixels, start: Floats | None = None) -> Sighting:
+        return self.find_within(patch, self.units.learn(patch, start))
 
     def find_within(self, patch: Pixels, ring: Floats) -> Sighting:
         """Look for the pupil inside a ring, with templates that narrow with their distance from its centre."""

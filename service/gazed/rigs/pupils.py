@@ -3,12 +3,14 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Literal
 
+import cv2
 import numpy as np
 
 from gazed.arrays import Floats
-from gazed.eyes import Eyes
+from gazed.eyes import PATCH_SIZE, Eyes
 from gazed.rigs.marking import PATCH_MIDDLE, Ellipse, Marking, mark, mark_with
 from gazed.rigs.model_eye import ModelEye
 
@@ -16,6 +18,7 @@ Direction = Literal["centre", "left", "right", "up", "down"]
 
 _ASIDE = np.array([0.07, 0.04])  # The offsets at which a look leaves the centre; lids follow it up and down.
 _CANDIDATES, _CANDIDATE_EVERY = 30, 5  # A video's model is the best of this many frames, this many apart.
+_ALIKE = 0.25  # Until the patches change by this share of their contrast, the rings start where they did.
 _CLEARLY_BETTER = 0.03  # A new model shifts the eye centre a little, so it must gain this many eye radii.
 
 
@@ -67,14 +70,19 @@ class PupilFinder:
         if model_eyes is not None:
             self._given = _models(mark_with(model_eyes, ellipse) if ellipse else mark(model_eyes, ahead=True))
         self._picker = _Picker()
+        self._started: tuple[Eyes, list[ModelEye], list[Floats]] | None = None
 
     def find(self, eyes: Eyes) -> list[Pupil]:
         """In a still. Nothing carries over from one call to the next."""
-        return _pupils(eyes, self._given or _models(mark(eyes)))
+        models = self._given or _models(mark(eyes))
+        return _pupils(eyes, models, _starts(eyes, models))
 
     def follow(self, eyes: Eyes) -> list[Pupil]:
         """In a video's next frame."""
-        return _pupils(eyes, self._given or self._picker.models(eyes))
+        models = self._given or self._picker.models(eyes)
+        if not (self._started and self._started[1] is models and _alike(self._started[0], eyes)):
+            self._started = eyes, models, _starts(eyes, models)
+        return _pupils(eyes, *self._started[1:])
 
 
 class _Picker:
@@ -113,11 +121,20 @@ def _models(markings: list[Marking]) -> list[ModelEye]:
     return [ModelEye(marking) for marking in markings]
 
 
-def _pupils(eyes: Eyes, models: list[ModelEye]) -> list[Pupil]:
+def _alike(eyes: Eyes, others: Eyes) -> bool:
+    before, now = (each.patches.reshape(-1, PATCH_SIZE[0]) for each in (eyes, others))
+    contrast = cv2.meanStdDev(before)[1].item()
+    return before.shape == now.shape and cv2.norm(before, now) < _ALIKE * contrast * before.size**0.5
+
+
+def _starts(eyes: Eyes, models: list[ModelEye]) -> list[Floats]:
+    return [model.units.start(patch) for patch, model in zip(eyes.patches, cycle(models))]
+
+
+def _pupils(eyes: Eyes, models: list[ModelEye], starts: list[Floats]) -> list[Pupil]:
     pupils = []
-    for eye, patch in enumerate(eyes.patches):
-        model = models[eye % len(models)]
-        seen = model.find(patch)
+    for eye, (patch, model, start) in enumerate(zip(eyes.patches, cycle(models), starts)):
+        seen = model.find(patch, start)
         # How high a pupil rests differs from person to person, and with the camera's height.
         turn = seen.offset - (0, model.resting_height)
         pupil, centre, ring = (eyes.in_frame(eye, points) for points in (seen.pupil, seen.eye_centre, seen.ring))

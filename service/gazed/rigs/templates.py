@@ -70,15 +70,14 @@ class Template:
 
     def correlate(self, patch: Pixels, search: Search, scale: float = 1.0, narrowing: float = 1.0) -> Floats:
         """The resized template's normalised correlation, with its pupil on each pixel of the search."""
-        stretch = np.array([scale * narrowing, scale])
-        side, up, down = (max(round(reach), 1) for reach in self.reach_px * stretch[[0, 1, 1]])
-        to_picture = np.column_stack([np.diag(1 / stretch), self.pupil - (side, up) / stretch])
+        width, (x, y), (left, top) = scale * narrowing, self.pupil.tolist(), search.corner.tolist()
+        side, up, down = (max(round(r * s), 1) for r, s in zip(self.reach_px, (width, scale, scale), strict=True))
+        to_picture = np.array([[1 / width, 0, x - side / width], [0, 1 / scale, y - up / scale]])
         template = _sample(self.picture, to_picture, (2 * side + 1, up + down + 1))
-        to_patch = np.column_stack([np.eye(2), search.corner - (side, up)])
-        under = _sample(patch, to_patch, (len(search.across) + 2 * side, len(search.down) + up + down)).astype(
-            np.float32
-        )
-        return np.asarray(cv2.matchTemplate(under - under.mean(), template, cv2.TM_CCOEFF_NORMED))
+        to_patch = np.array([[1, 0, left - side], [0, 1, top - up]])
+        under = _sample(patch, to_patch, (len(search.across) + 2 * side, len(search.down) + up + down))
+        centred = np.subtract(under, cv2.mean(under)[0], dtype=np.float32)
+        return np.asarray(cv2.matchTemplate(centred, template, cv2.TM_CCOEFF_NORMED))
 
 
 def match_pupil(patch: Pixels, search: Search, radius_px: float) -> Floats:
@@ -103,8 +102,8 @@ def _summit(values: Floats, index: int) -> float:
     """The top of the parabola through a value and its neighbours."""
     if not 0 < index < len(values) - 1:
         return index
-    before, here, after = values[index - 1 : index + 2]
-    return index + float(np.clip((after - before) / max(2 * (2 * here - before - after), 1e-9), -0.5, 0.5))
+    before, here, after = values[index - 1 : index + 2].tolist()
+    return index + float(min(max((after - before) / max(2 * (2 * here - before - after), 1e-9), -0.5), 0.5))
 
 
 def _sample(picture: Floats | Pixels, to_picture: Floats, size: tuple[int, int]) -> Floats:

@@ -16,7 +16,10 @@ from gazed.rigs.marking import Ellipse
 _STEP = 2  # Units are cut and compared at half the patch's resolution.
 _UNIT_HEIGHT = 13  # In those halved pixels, as is the next.
 _START_REACH = np.array([11, 9])  # How far from the patch's middle the ring may start.
+_REMOTENESS = 0.003 * np.add.outer(*(np.arange(-reach, reach + 1) ** 2 for reach in _START_REACH[::-1]))
 _START_SCALES = np.geomspace(0.8, 1.33, 6)
+_START_EVERY = 5  # Units overlap so much that every fifth is enough to place the start.
+_DRIFT_PX = 4  # How far learning may move the ring's centre before tests fall off the maps.
 _FLAT = 0.5  # Grey levels of noise that any picture is taken to have, so that a blank one correlates with nothing.
 _SEARCH = 0.15  # How far a unit's test points go inside and outside the starting ring, in its radii.
 
@@ -68,45 +71,50 @@ class Units:
         units -= units.mean(axis=1, keepdims=True)
         self._units = units / np.sqrt((units**2 + _FLAT**2).sum(axis=1, keepdims=True))
 
-    def learn(self, patch: Pixels) -> Floats:
-        """(n, 2) the units' final arrangement round the eye in a trial patch.
+    def learn(self, patch: Pixels, start: Floats | None = None) -> Floats:
+        """(n, 2) the units' final arrangement round the eye in a trial patch, from a `start` or else the patch's own.
 
         Each unit searches the ray of its own starting angle from the ring's centre. In the paper it searches the line
         through its present place, along which its neighbours' pull collapses the ring.
         """
-        maps = self.correlate(patch)
-        ring = self._start(maps, patch)
-        radii = np.linspace(1 - _SEARCH, 1 + _SEARCH, self._learning.tests)
-        rays = (self.scale(ring) * self.spokes.T[..., None] * radii).astype(np.float32)
+        ring = self.start(patch) if start is None else start
+        spokes, radii = self.scale(ring) * self.spokes, np.linspace(1 - _SEARCH, 1 + _SEARCH, self._learning.tests)
+        # Only the part of the patch that the tests can reach is correlated.
+        reach = radii[-1] * spokes.max(axis=0) + _DRIFT_PX
+        left, top = first = np.maximum((eye_centre(ring) - reach) // _STEP, 0).astype(int)
+        right, bottom = ((eye_centre(ring) + reach) // _STEP + 2).astype(int)
+        maps = self.correlate(patch, np.s_[top:bottom, left:right])
+        rays = (spokes.T[..., None] * radii - _STEP * first[:, None, None]).astype(np.float32)
         for epoch in range(self._learning.epochs):
-            tests = rays + eye_centre(ring).astype(np.float32)[:, None, None]
-            best = tests[:, np.arange(len(ring)), look_up(maps, tests).argmax(axis=1)].T
-            ring = self._learning.pull(ring, best, epoch)
+            centre = eye_centre(ring)
+            best = look_up(maps, rays + centre.astype(np.float32)[:, None, None]).argmax(axis=1)
+            ring = self._learning.pull(ring, centre + spokes * radii[best, None], epoch)
         return ring
 
     def scale(self, ring: Floats) -> float:
         """A ring's size over the model's."""
         return float(np.vdot(ring, self.spokes) / np.vdot(self.spokes, self.spokes))
 
-    def correlate(self, patch: Pixels) -> Floats:
-        """(n, h / 2, w / 2) equation 2 for every unit at every second pixel, as one matrix product."""
+    def correlate(self, patch: Pixels, part: tuple[slice, slice] = np.s_[:, :], every: int = 1) -> Floats:
+        """(n / every, h, w) equation 2 for the units at each pixel of a part of the halved patch, as one product."""
         small = _halved(patch)
         small -= small.mean()
         across, down = (side // 2 for side in self._size)
         padded = cv2.copyMakeBorder(small, down, down, across, across, cv2.BORDER_REPLICATE)
-        under = sliding_window_view(padded, small.shape).reshape(-1, small.size)
-        mean, square = (cv2.blur(power, self._size, borderType=cv2.BORDER_REPLICATE) for power in (small, small**2))
-        maps: Floats = (self._units @ under).reshape(-1, *small.shape)
-        maps /= np.sqrt(len(under) * (square - mean**2 + _FLAT**2))
+        under = sliding_window_view(padded, small.shape)[:, :, *part].reshape(self._units.shape[1], -1)
+        mean, square = (
+            cv2.blur(power, self._size, borderType=cv2.BORDER_REPLICATE)[part] for power in (small, small**2)
+        )
+        maps: Floats = (self._units[::every] @ under).reshape(-1, *mean.shape)
+        maps *= 1 / np.sqrt(len(under) * (square - mean**2 + _FLAT**2))
         return maps
 
-    def _start(self, maps: Floats, patch: Pixels) -> Floats:
+    def start(self, patch: Pixels) -> Floats:
         """The model's ellipse, shifted and scaled to where its units correlate best on average."""
+        maps, spokes = self.correlate(patch, every=_START_EVERY), self.spokes[::_START_EVERY]
         size, choices = np.array(maps.shape[:0:-1]), 2 * _START_REACH + 1
         first = size // 2 - _START_REACH
-        corners = (
-            np.rint(first + _START_SCALES[:, None, None] * self.spokes / _STEP).astype(int).clip(0, size - choices)
-        )
+        corners = np.rint(first + _START_SCALES[:, None, None] * spokes / _STEP).astype(int).clip(0, size - choices)
         shifted = sliding_window_view(maps, (choices[1], choices[0]), axis=(1, 2))
         votes = shifted[np.arange(len(maps)), corners[..., 1], corners[..., 0]].mean(axis=1) + _eye_likeness(patch)
         scale, y, x = np.unravel_index(votes.argmax(), votes.shape)
@@ -114,16 +122,17 @@ class Units:
 
 
 def eye_centre(ring: Floats) -> Floats:
-    """Section 4.2: the mean of the midpoints of opposite units."""
-    half = len(ring) // 2
-    return np.asarray((ring[:half] + ring[-half:]).sum(axis=0) / (2 * half))
+    """Section 4.2: the mean of the midpoints of opposite units, which is that of all units."""
+    centre: Floats = ring.sum(axis=0) / len(ring)
+    return centre
 
 
 def look_up(maps: Floats, points: Floats) -> Floats:
     """(n, k) each of n units' correlation at its own (2, n, k) points, from the maps of `Units.correlate`."""
     count, height, width = maps.shape
-    columns, rows = points.astype(np.float32, copy=False) / _STEP
-    rows = rows.clip(1, height - 2) + height * np.arange(count, dtype=np.float32)[:, None]
+    columns, rows = points.astype(np.float32, copy=False) * (1 / _STEP)
+    rows.clip(1, height - 2, out=rows)
+    rows += np.arange(0, count * height, height, dtype=np.float32)[:, None]
     return np.asarray(cv2.remap(maps.reshape(-1, width), columns, rows, cv2.INTER_CUBIC))
 
 
@@ -133,9 +142,9 @@ def _eye_likeness(patch: Pixels) -> Floats:
     smooth = cv2.GaussianBlur(small, (0, 0), 2)
     dark = cv2.GaussianBlur(small, (0, 0), 6) - smooth
     detailed = cv2.GaussianBlur(np.abs(small - smooth), (0, 0), 6, sigmaY=3)
-    y, x = np.ogrid[-_START_REACH[1] : _START_REACH[1] + 1, -_START_REACH[0] : _START_REACH[0] + 1]
-    cues = [cue[len(cue) // 2 + y, cue.shape[1] // 2 + x] for cue in (dark, detailed)]
-    return np.asarray(sum(0.5 * cue / (np.abs(cue).max() + _FLAT) for cue in cues) - 0.003 * (x**2 + y**2))
+    (left, top), (rows, columns) = np.array(small.shape[::-1]) // 2 - _START_REACH, _REMOTENESS.shape
+    cues = [cue[top : top + rows, left : left + columns] for cue in (dark, detailed)]
+    return np.asarray(sum(0.5 * cue / (np.abs(cue).max() + _FLAT) for cue in cues) - _REMOTENESS)
 
 
 @cache
