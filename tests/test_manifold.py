@@ -65,6 +65,13 @@ def test_nine_targets_give_gaze_between_them_with_an_honest_error():
     assert not any(e.unfamiliar or e.head_moved for e in result.estimates)
 
 
+def test_a_camera_that_mirrors_errs_about_as_much():
+    def mirror(patches):
+        return patches[..., ::-1]
+
+    assert trial(changed(nine(), mirror), changed(elsewhere(), mirror)).error_px < 1.2 * trial(nine()).error_px
+
+
 def test_a_second_eye_is_used():
     def with_a_blank_first(patches):
         return np.array([np.full_like(patches[0], 128), patches[0]])
