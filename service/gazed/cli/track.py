@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,14 +65,18 @@ def track(
         pipeline.pupil_finder = pupil_finder(eye_model, eye_ellipse, rig, networks)
 
     found, figure, frames, seen = [], EyePlot(), 0, 0
+    reasons: Counter[str | None] = Counter()
     with csv_writer(out, GAZE_COLUMNS + EYE_COLUMNS * eyes) as writer:
         for reading in readings(source, pipeline, rig, networks):
             writer.writerow(gaze_row(frames, reading.gaze) + (eye_cells(reading) if eyes else []))
             frames, seen = frames + 1, seen + (reading.eyes is not None)
+            reasons[reading.gaze.reason] += 1
             found += reading.events if events else []
             if plot:
                 figure.add(reading)
     click.echo(f"Wrote {frames} rows to {out}; the {rig.name} rig found eyes in {seen}.", err=True)
+    if model and (lost := [f"{count} {reason}" for reason, count in reasons.most_common() if reason]):
+        click.echo(f"Rows without gaze, by reason: {', '.join(lost)}.", err=True)
     if events:
         write_events(events, found + pipeline.finish(), screen)
     if plot:
