@@ -29,7 +29,7 @@ def folder(tmp_path_factory):
 
 def test_track_gives_a_row_for_every_frame_with_events_and_the_same_twice(folder, tmp_path):
     for name in "ab":
-        gazed(
+        done = gazed(
             "track",
             "video.avi",
             "--model",
@@ -42,6 +42,7 @@ def test_track_gives_a_row_for_every_frame_with_events_and_the_same_twice(folder
         )
     gaze = rows(tmp_path / "a")
 
+    assert "1 no_face" in done.stderr
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     assert list(gaze[0])[:8] == ["frame", "t", "valid", "reason", "x", "y", "x_px", "y_px"]
     assert [int(row["frame"]) for row in gaze] == list(range(62))
