@@ -64,16 +64,16 @@ def track(
     if eyes := bool(eyes or eye_model or plot):
         pipeline.pupil_finder = pupil_finder(eye_model, eye_ellipse, rig, networks)
 
-    found, figure, frames, seen = [], EyePlot(), 0, 0
+    found, figure = [], EyePlot()
     reasons: Counter[str | None] = Counter()
     with csv_writer(out, GAZE_COLUMNS + EYE_COLUMNS * eyes) as writer:
-        for reading in readings(source, pipeline, rig, networks):
-            writer.writerow(gaze_row(frames, reading.gaze) + (eye_cells(reading) if eyes else []))
-            frames, seen = frames + 1, seen + (reading.eyes is not None)
+        for number, reading in enumerate(readings(source, pipeline, rig, networks)):
+            writer.writerow(gaze_row(number, reading.gaze) + (eye_cells(reading) if eyes else []))
             reasons[reading.gaze.reason] += 1
             found += reading.events if events else []
             if plot:
                 figure.add(reading)
+    frames, seen = reasons.total(), reasons.total() - reasons["no_face"]
     click.echo(f"Wrote {frames} rows to {out}; the {rig.name} rig found eyes in {seen}.", err=True)
     if model and (lost := [f"{count} {reason}" for reason, count in reasons.most_common() if reason]):
         click.echo(f"Rows without gaze, by reason: {', '.join(lost)}.", err=True)

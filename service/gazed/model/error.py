@@ -89,8 +89,9 @@ def _target_error(targets_px: Floats, estimates_px: Floats, set_aside: Flags, sc
     if not set_aside.all():
         targets_px, estimates_px = targets_px[~set_aside], estimates_px[~set_aside]
     size_px = (screen or ANY_SCREEN).size_px
-    means_px = np.mean([targets_px, estimates_px], axis=1)
-    target_px, ((x, y), (estimate_x, estimate_y)) = means_px[0].tolist(), (means_px / size_px).tolist()
+    target_px = targets_px.mean(axis=0).tolist()
+    x, y = (target_px / size_px).tolist()
+    estimate_x, estimate_y = estimates_px.mean(axis=0) / size_px
     error = mean_error(estimates_px - targets_px, screen)
     return TargetError(
         x=round(x, 9),

@@ -29,12 +29,10 @@ def mapped(points: Floats, affine: Floats) -> Floats:
     return moved
 
 
-def cut_patch(
-    image: Pixels, to_frame: Floats, size: tuple[int, int] = PATCH_SIZE, interpolation: int = cv2.INTER_LINEAR
-) -> Pixels:
+def cut_patch(image: Pixels, to_frame: Floats, interpolation: int = cv2.INTER_LINEAR) -> Pixels:
     """The grey patch that a `placement` marks in a grey or BGR image. Beyond the image, its border repeats."""
     scale = math.hypot(to_frame[0, 0], to_frame[1, 0])
-    left, top, right, bottom = _bounds(to_frame, size, image, margin=3 * scale + 3)
+    left, top, right, bottom = _bounds(to_frame, PATCH_SIZE, image, margin=3 * scale + 3)
     region = grey(image[top:bottom, left:right])
     to_region = to_frame - [[0, 0, left], [0, 0, top]]
     # A pixel is taken to blur by half its width. The patch's larger pixels need the rest of their half.
@@ -46,7 +44,7 @@ def cut_patch(
         taps = np.array([lacking / 2, 1 - lacking, lacking / 2])
         region = np.asarray(cv2.sepFilter2D(region, -1, taps, taps, borderType=cv2.BORDER_REPLICATE))
     flags = interpolation | cv2.WARP_INVERSE_MAP
-    return np.asarray(cv2.warpAffine(region, to_region, size, flags=flags, borderMode=cv2.BORDER_REPLICATE))
+    return np.asarray(cv2.warpAffine(region, to_region, PATCH_SIZE, flags=flags, borderMode=cv2.BORDER_REPLICATE))
 
 
 def _bounds(to_frame: Floats, size: tuple[int, int], image: Pixels, margin: float) -> tuple[int, int, int, int]:

@@ -70,19 +70,18 @@ class PupilFinder:
         if model_eyes is not None:
             self._given = _models(mark_with(model_eyes, ellipse) if ellipse else mark(model_eyes, ahead=True))
         self._picker = _Picker()
-        self._started: tuple[Eyes, list[ModelEye], list[Floats]] | None = None
+        self._start: _Start | None = None
 
     def find(self, eyes: Eyes) -> list[Pupil]:
         """In a still. Nothing carries over from one call to the next."""
-        models = self._given or _models(mark(eyes))
-        return _pupils(eyes, models, _starts(eyes, models))
+        return _pupils(eyes, _Start(eyes, self._given or _models(mark(eyes))))
 
     def follow(self, eyes: Eyes) -> list[Pupil]:
         """In a video's next frame."""
         models = self._given or self._picker.models(eyes)
-        if not (self._started and self._started[1] is models and _alike(self._started[0], eyes)):
-            self._started = eyes, models, _starts(eyes, models)
-        return _pupils(eyes, *self._started[1:])
+        if not (self._start and self._start.suits(eyes, models)):
+            self._start = _Start(eyes, models)
+        return _pupils(eyes, self._start)
 
 
 class _Picker:
@@ -121,20 +120,25 @@ def _models(markings: list[Marking]) -> list[ModelEye]:
     return [ModelEye(marking) for marking in markings]
 
 
-def _alike(eyes: Eyes, others: Eyes) -> bool:
-    before, now = (each.patches.reshape(-1, PATCH_SIZE[0]) for each in (eyes, others))
-    contrast = cv2.meanStdDev(before)[1].item()
-    return before.shape == now.shape and cv2.norm(before, now) < _ALIKE * contrast * before.size**0.5
+class _Start:
+    """Where the models' rings start in one frame's eyes."""
+
+    def __init__(self, eyes: Eyes, models: list[ModelEye]) -> None:
+        self._eyes, self.models = eyes, models
+        self.rings = [model.units.start(patch) for patch, model in zip(eyes.patches, cycle(models))]
+
+    def suits(self, eyes: Eyes, models: list[ModelEye]) -> bool:
+        before, now = (each.patches.reshape(-1, PATCH_SIZE[0]) for each in (self._eyes, eyes))
+        if models is not self.models or before.shape != now.shape:
+            return False
+        contrast = cv2.meanStdDev(before)[1].item()
+        return bool(cv2.norm(before, now) < _ALIKE * contrast * before.size**0.5)
 
 
-def _starts(eyes: Eyes, models: list[ModelEye]) -> list[Floats]:
-    return [model.units.start(patch) for patch, model in zip(eyes.patches, cycle(models))]
-
-
-def _pupils(eyes: Eyes, models: list[ModelEye], starts: list[Floats]) -> list[Pupil]:
+def _pupils(eyes: Eyes, start: _Start) -> list[Pupil]:
     pupils = []
-    for eye, (patch, model, start) in enumerate(zip(eyes.patches, cycle(models), starts)):
-        seen = model.find(patch, start)
+    for eye, (patch, model, first_ring) in enumerate(zip(eyes.patches, cycle(start.models), start.rings)):
+        seen = model.find(patch, first_ring)
         # How high a pupil rests differs from person to person, and with the camera's height.
         turn = seen.offset - (0, model.resting_height)
         pupil, centre, ring = (eyes.in_frame(eye, points) for points in (seen.pupil, seen.eye_centre, seen.ring))
